@@ -1,0 +1,17 @@
+// How an action names the control it acts on.
+import { Type, type Static } from '@sinclair/typebox';
+import { closed } from './schema.ts';
+
+const { Optional } = Type;
+
+const DurableTargetSchema = closed({
+  role: Optional(Type.String()),
+  name: Optional(Type.String({ description: 'The accessible name, whole. * stands for any text.' })),
+  row: Optional(Type.String({ description: 'Text in the same row, list item or card.' })),
+  nth: Optional(Type.Integer({ description: 'Which of several matches: 1 is the first, -1 the last.' })),
+});
+export type DurableTarget = Static<typeof DurableTargetSchema>;
+
+/** A model gives a number from the latest observation; a playbook gives the durable form. */
+export const TargetSchema = Type.Union([Type.Integer({ minimum: 1 }), DurableTargetSchema]);
+export type Target = Static<typeof TargetSchema>;

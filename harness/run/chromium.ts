@@ -1,0 +1,46 @@
+// Which browser to start, and how.
+import { accessSync, constants, existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium, type LaunchOptions } from 'playwright';
+import { HarnessError } from '../../agent/contract/errors.ts';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+// Without this, WebRTC sends UDP past the proxy that holds `allow`.
+const GUARD_ARGS = ['--webrtc-ip-handling-policy=disable_non_proxied_udp'];
+
+function canRun(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** PROOFRUN_BROWSER, else Playwright's own, else one on PATH. */
+export function findBrowser(): string | undefined {
+  const setting = process.env.PROOFRUN_BROWSER;
+  if (setting) {
+    if (canRun(setting)) return setting;
+    throw new HarnessError(
+      `PROOFRUN_BROWSER is ${setting}, which is not a program. Point it at Chrome or Chromium, or unset it.`,
+    );
+  }
+  if (existsSync(chromium.executablePath())) return chromium.executablePath();
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return [...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))), MAC_CHROME].find(canRun);
+}
+
+/** The user's options, with a browser that exists and the flags that the guards need. */
+export function launchOptions(own: LaunchOptions = {}): LaunchOptions {
+  const args = [...GUARD_ARGS, ...(own.args ?? [])];
+  if (own.executablePath || own.channel) return { ...own, args };
+  const executablePath = findBrowser();
+  if (!executablePath)
+    throw new HarnessError(
+      'No browser was found. Run `npx playwright install --with-deps chromium`, or set PROOFRUN_BROWSER.',
+    );
+  return { ...own, args, executablePath };
+}
