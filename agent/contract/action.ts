@@ -1,45 +1,44 @@
 // What an agent can do. One schema per action serves as its type, a playbook's step and a model's tool.
 import { Type, type Static, type TProperties } from '@sinclair/typebox';
 import { collectFields } from './collect.ts';
-import { closed, mapOf, oneOf } from './schema.ts';
+import { closed, mapOf, oneOf, optional } from './schema.ts';
 import { ReasonSchema, StatusSchema } from './status.ts';
 import { TargetSchema } from './target.ts';
 
-const { Optional } = Type;
 const text = Type.String();
 const target = TargetSchema;
 
 function action<const N extends string, P extends TProperties>(name: N, properties: P) {
-  return closed({ action: Type.Literal(name), why: Optional(text), ...properties });
+  return closed({ action: Type.Literal(name), why: optional(text), ...properties });
 }
 
 export const ACTION_SCHEMAS = {
   navigate: action('navigate', { url: text }),
   click: action('click', { target }),
-  type: action('type', { target, text, submit: Optional(Type.Boolean()) }),
+  type: action('type', { target, text, submit: optional(Type.Boolean()) }),
   select: action('select', { target, option: text }),
-  press: action('press', { key: text, target: Optional(target) }),
+  press: action('press', { key: text, target: optional(target) }),
   hover: action('hover', { target }),
-  scroll: action('scroll', { to: Optional(oneOf(['down', 'up', 'top', 'bottom'])), target: Optional(target) }),
+  scroll: action('scroll', { to: optional(oneOf(['down', 'up', 'top', 'bottom'])), target: optional(target) }),
   back: action('back', {}),
   /** Another part of a long page, or the places where some text occurs in it. */
-  read: action('read', { page: Optional(Type.Integer({ minimum: 1 })), find: Optional(text) }),
-  tab: action('tab', { index: Type.Integer({ minimum: 1 }), close: Optional(Type.Boolean()) }),
+  read: action('read', { page: optional(Type.Integer({ minimum: 1 })), find: optional(text) }),
+  tab: action('tab', { index: Type.Integer({ minimum: 1 }), close: optional(Type.Boolean()) }),
   /** Answers the confirm or prompt that is open. */
-  dialog: action('dialog', { accept: Type.Boolean(), text: Optional(text) }),
+  dialog: action('dialog', { accept: Type.Boolean(), text: optional(text) }),
   upload: action('upload', { target, file: text }),
-  download: action('download', { target: Optional(target), url: Optional(text) }),
-  screenshot: action('screenshot', { name: Optional(text), fullPage: Optional(Type.Boolean()) }),
+  download: action('download', { target: optional(target), url: optional(text) }),
+  screenshot: action('screenshot', { name: optional(text), fullPage: optional(Type.Boolean()) }),
   /** Until `text` shows, or for `seconds`. */
-  wait: action('wait', { text: Optional(text), seconds: Optional(Type.Number({ minimum: 0 })) }),
+  wait: action('wait', { text: optional(text), seconds: optional(Type.Number({ minimum: 0 })) }),
   collect: action('collect', collectFields),
   finish: action('finish', {
     status: StatusSchema,
-    reason: Optional(ReasonSchema),
-    summary: Optional(text),
-    notes: Optional(Type.Array(text)),
+    reason: optional(ReasonSchema),
+    summary: optional(text),
+    notes: optional(Type.Array(text)),
     /** Stated rows. One that agrees with a collected row in the first column fills that row's empty cells. */
-    rows: Optional(Type.Array(mapOf(Type.Union([text, Type.Null()])))),
+    rows: optional(Type.Array(mapOf(Type.Union([text, Type.Null()])))),
   }),
 };
 

@@ -1,5 +1,5 @@
 // The few schema shapes that every contract is built from.
-import { Type, type TObject, type TProperties, type TSchema, type TUnsafe } from '@sinclair/typebox';
+import { Type, type TObject, type TOptional, type TProperties, type TSchema, type TUnsafe } from '@sinclair/typebox';
 
 /** An object that refuses unknown keys. */
 export function closed<T extends TProperties>(properties: T, description?: string): TObject<T> {
@@ -14,4 +14,8 @@ export function oneOf<const T extends readonly string[]>(values: T, description?
 /** An object whose keys the user chooses. */
 export function mapOf<T extends TSchema>(value: T, description?: string): TUnsafe<Record<string, T['static']>> {
   return Type.Unsafe({ type: 'object', additionalProperties: value, ...(description && { description }) });
+}
+
+export function optional<T extends TSchema>(schema: T): TOptional<T> {
+  return Type.Optional(schema) as TOptional<T>;
 }

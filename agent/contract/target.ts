@@ -1,14 +1,12 @@
 // How an action names the control it acts on.
 import { Type, type Static } from '@sinclair/typebox';
-import { closed } from './schema.ts';
-
-const { Optional } = Type;
+import { closed, optional } from './schema.ts';
 
 const DurableTargetSchema = closed({
-  role: Optional(Type.String()),
-  name: Optional(Type.String({ description: 'The accessible name, whole. * stands for any text.' })),
-  row: Optional(Type.String({ description: 'Text in the same row, list item or card.' })),
-  nth: Optional(Type.Integer({ description: 'Which of several matches: 1 is the first, -1 the last.' })),
+  role: optional(Type.String()),
+  name: optional(Type.String({ description: 'The accessible name, whole. * stands for any text.' })),
+  row: optional(Type.String({ description: 'Text in the same row, list item or card.' })),
+  nth: optional(Type.Integer({ description: 'Which of several matches: 1 is the first, -1 the last.' })),
 });
 export type DurableTarget = Static<typeof DurableTargetSchema>;
 

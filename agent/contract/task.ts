@@ -1,8 +1,6 @@
 // The task: everything an agent is told.
 import { Type, type Static } from '@sinclair/typebox';
-import { closed, mapOf, oneOf } from './schema.ts';
-
-const { Optional } = Type;
+import { closed, mapOf, oneOf, optional } from './schema.ts';
 
 const ColumnTypeSchema = oneOf([
   'text',
@@ -19,12 +17,12 @@ const ColumnTypeSchema = oneOf([
 
 const ColumnSchema = closed({
   type: ColumnTypeSchema,
-  order: Optional(oneOf(['dmy', 'mdy', 'ymd'], 'How to read a date such as 03/04/2026.')),
-  decimal: Optional(oneOf(['.', ','], 'The decimal mark, for numbers such as 1.234 that could be read two ways.')),
-  currency: Optional(Type.String({ pattern: '^[A-Z]{3}$', description: 'The currency of bare amounts and of "$".' })),
-  values: Optional(Type.Array(Type.String(), { minItems: 1, description: 'The values of an enum.' })),
-  optional: Optional(Type.Boolean({ description: 'A cell may be empty.' })),
-  derived: Optional(Type.Boolean({ description: 'Worked out, so it need not appear on any page.' })),
+  order: optional(oneOf(['dmy', 'mdy', 'ymd'], 'How to read a date such as 03/04/2026.')),
+  decimal: optional(oneOf(['.', ','], 'The decimal mark, for numbers such as 1.234 that could be read two ways.')),
+  currency: optional(Type.String({ pattern: '^[A-Z]{3}$', description: 'The currency of bare amounts and of "$".' })),
+  values: optional(Type.Array(Type.String(), { minItems: 1, description: 'The values of an enum.' })),
+  optional: optional(Type.Boolean({ description: 'A cell may be empty.' })),
+  derived: optional(Type.Boolean({ description: 'Worked out, so it need not appear on any page.' })),
 });
 export type Column = Static<typeof ColumnSchema>;
 export type Columns = Record<string, Column>;
@@ -33,55 +31,55 @@ export type Columns = Record<string, Column>;
 export const RequestPatternSchema = Type.Union([
   Type.String({ minLength: 1 }),
   closed({
-    method: Optional(Type.String()),
+    method: optional(Type.String()),
     url: Type.String({ minLength: 1 }),
-    body: Optional(Type.String({ description: 'Text that the request body contains.' })),
+    body: optional(Type.String({ description: 'Text that the request body contains.' })),
   }),
 ]);
 export type RequestPattern = Static<typeof RequestPatternSchema>;
 
-const seconds = (description: string) => Optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400, description }));
+const seconds = (description: string) => optional(Type.Number({ exclusiveMinimum: 0, maximum: 86_400, description }));
 
 export const TaskSchema = closed({
   goal: Type.String({ minLength: 1, description: 'What to do, in plain words.' }),
-  url: Optional(Type.String({ minLength: 1, description: 'Where to start: absolute, or relative to baseURL.' })),
-  storageState: Optional(Type.String({ description: 'A Playwright storage state file to start from.' })),
-  secrets: Optional(
+  url: optional(Type.String({ minLength: 1, description: 'Where to start: absolute, or relative to baseURL.' })),
+  storageState: optional(Type.String({ description: 'A Playwright storage state file to start from.' })),
+  secrets: optional(
     mapOf(
       closed({
         env: Type.String({ minLength: 1, description: 'The environment variable that holds it.' }),
-        origins: Optional(Type.Array(Type.String(), { description: "Where it may be typed, besides url's origin." })),
+        origins: optional(Type.Array(Type.String(), { description: "Where it may be typed, besides url's origin." })),
       }),
       'Values that the model knows only as {{name}}.',
     ),
   ),
-  allow: Optional(Type.Array(Type.String(), { description: "No request leaves for any origin but url's and these." })),
-  readOnly: Optional(
+  allow: optional(Type.Array(Type.String(), { description: "No request leaves for any origin but url's and these." })),
+  readOnly: optional(
     Type.Union([Type.Boolean(), closed({ except: Type.Array(RequestPatternSchema) })], {
       description: 'Hold back every request that writes.',
     }),
   ),
-  limits: Optional(
+  limits: optional(
     closed({
-      steps: Optional(Type.Integer({ minimum: 1 })),
+      steps: optional(Type.Integer({ minimum: 1 })),
       seconds: seconds('For the whole trial, not counting pauses.'),
-      usd: Optional(Type.Number({ exclusiveMinimum: 0 })),
+      usd: optional(Type.Number({ exclusiveMinimum: 0 })),
       actionSeconds: seconds('For one action.'),
       readSeconds: seconds('For one reading of the page.'),
       screenshotSeconds: seconds('For one screenshot.'),
     }),
   ),
-  columns: Optional(mapOf(Type.Union([ColumnTypeSchema, ColumnSchema]), 'The table to return.')),
-  rowCount: Optional(Type.Integer({ minimum: 0, description: 'Only if the goal itself asks for a number of rows.' })),
-  evidence: Optional(
+  columns: optional(mapOf(Type.Union([ColumnTypeSchema, ColumnSchema]), 'The table to return.')),
+  rowCount: optional(Type.Integer({ minimum: 0, description: 'Only if the goal itself asks for a number of rows.' })),
+  evidence: optional(
     Type.Array(oneOf(['screenshot', 'screenshot-per-row', 'csv', 'download', 'receipt']), {
       description: 'What must be saved for the trial to be a success.',
     }),
   ),
-  files: Optional(Type.Array(Type.String(), { description: 'The only files that may be uploaded.' })),
-  userAgent: Optional(Type.String()),
-  pace: Optional(Type.Number({ minimum: 0, description: 'Seconds between page loads from one host, across workers.' })),
-  hiddenText: Optional(Type.Boolean({ description: 'Let text that a person cannot see reach the model.' })),
+  files: optional(Type.Array(Type.String(), { description: 'The only files that may be uploaded.' })),
+  userAgent: optional(Type.String()),
+  pace: optional(Type.Number({ minimum: 0, description: 'Seconds between page loads from one host, across workers.' })),
+  hiddenText: optional(Type.Boolean({ description: 'Let text that a person cannot see reach the model.' })),
 });
 /** Once a trial starts, `url` and every path are absolute and `{{variables}}` are filled in. */
 export type Task = Static<typeof TaskSchema>;

@@ -1,23 +1,22 @@
 // A spec's `operator`: what a person watching would do, and when.
 import { Type, type Static } from '@sinclair/typebox';
-import { closed } from '../../agent/contract/schema.ts';
+import { closed, optional } from '../../agent/contract/schema.ts';
 
-const { Optional } = Type;
-const text = (description: string) => Optional(Type.String({ minLength: 1, description }));
+const text = (description: string) => optional(Type.String({ minLength: 1, description }));
 
 export const OperatorRuleSchema = closed({
   when: closed(
     {
       visited: text('The browser has been to this address.'),
       pageShows: text('The agent has been shown this text.'),
-      rows: Optional(Type.Integer({ minimum: 1, description: 'At least this many rows are collected.' })),
+      rows: optional(Type.Integer({ minimum: 1, description: 'At least this many rows are collected.' })),
       aboutTo: text('The next action, in words, contains this text: the name of a control or an address.'),
       writing: text('A request that writes, such as "POST /orders", is about to leave.'),
     },
     'All that are given must hold.',
   ),
-  pause: Optional(Type.Number({ exclusiveMinimum: 0, maximum: 3600, description: 'Seconds until resuming.' })),
-  stop: Optional(Type.Literal(true)),
+  pause: optional(Type.Number({ exclusiveMinimum: 0, maximum: 3600, description: 'Seconds until resuming.' })),
+  stop: optional(Type.Literal(true)),
   reject: text('Refuse the action or write, and say what to do instead.'),
   steer: text('Words for the agent.'),
 });
