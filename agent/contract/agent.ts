@@ -34,6 +34,8 @@ export interface Planner {
 }
 
 export interface Gate {
+  /** Waits while the trial is paused or a write is being held. */
+  ready(): Promise<void>;
   /** Waits while paused or for approval. Returns the operator's words if the action is rejected. */
   admit(description: string): Promise<{ rejected: string } | undefined>;
   /** Steers that have come since the last call. */

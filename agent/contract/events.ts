@@ -9,7 +9,7 @@ export interface OperatorState {
   paused: boolean;
   stopped: boolean;
   /** What waits for the operator: nothing, every step, or only requests that write. */
-  mode: 'autopilot' | 'approve' | 'approve-writes';
+  mode: 'autopilot' | 'approve-steps' | 'approve-writes';
   /** The action or write that is waiting, in words. */
   waiting?: string;
 }
