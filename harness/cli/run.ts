@@ -1,0 +1,86 @@
+// `proofrun run`: one trial of a spec or of a bare goal, narrated.
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import type { SavedTrial } from '../grade/record.ts';
+import { sharedBrowser, type Browsers } from '../run/browsers.ts';
+import { runGoalTrial } from '../run/goal-trial.ts';
+import { isRelative } from '../run/prepare.ts';
+import { resultOf } from '../run/result.ts';
+import { resolveSettings, type Settings } from '../run/settings.ts';
+import { runSpecTrial } from '../run/spec-trial.ts';
+import { currentRunId, runDir } from '../run/store.ts';
+import type { LiveTrial, Watching } from '../run/trial.ts';
+import { loadSpec } from '../spec/load.ts';
+import { askInTerminal } from './approve.ts';
+import { endingText, narrator } from './narrate.ts';
+import { openSite } from './site.ts';
+
+interface RunFlags extends Pick<Settings, 'model' | 'record' | 'require'> {
+  agent?: string;
+  url?: string;
+  playbook?: string;
+  seed?: string;
+  watch?: boolean;
+  approve?: boolean;
+  out?: string;
+  json?: boolean;
+}
+
+type Common = Watching & { settings: Settings; browsers: Browsers; runDir: string; playbook?: string };
+
+const EXIT_CODES = { pass: 0, fail: 1, error: 2, skipped: 2 } as const;
+
+function settingsFrom({ model, agent, record, require, playbook }: RunFlags): Settings {
+  if (playbook && (model ?? agent))
+    throw new HarnessError(`--playbook and ${model ? '--model' : '--agent'} are both given, and only one can act.`);
+  const settings = resolveSettings({ model, agent, record, require });
+  return playbook ? { ...settings, model: undefined, agent: undefined } : settings;
+}
+
+async function runSpec(file: string, { url, seed }: RunFlags, common: Common): Promise<SavedTrial> {
+  const spec = loadSpec(file);
+  if (seed !== undefined) spec.seeds = [seed];
+  if (url !== undefined && (spec.task.url === undefined || !isRelative(spec.task.url))) spec.task.url = url;
+  const site = await openSite([spec], url);
+  try {
+    return await runSpecTrial({ ...common, spec, trial: 1, planned: 1, baseURL: site.baseURL });
+  } finally {
+    await site.close();
+  }
+}
+
+function runGoal(goal: string, { url, record, seed }: RunFlags, common: Common): Promise<SavedTrial> {
+  if (goal.trim() === '') throw new HarnessError('The goal is empty. Say what to do, or name a spec.');
+  if (record)
+    throw new HarnessError('--record needs a spec. Run the goal, then keep it with `proofrun save TRIAL SPEC`.');
+  if (seed !== undefined) throw new HarnessError('--seed needs a spec.');
+  return runGoalTrial({ ...common, goal, url });
+}
+
+export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> {
+  const say = flags.json ? console.error : console.log;
+  const interrupt = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
+  const common: Common = {
+    settings: settingsFrom(flags),
+    browsers: sharedBrowser(),
+    runDir: resolve(flags.out ?? runDir(currentRunId())),
+    playbook: flags.playbook && resolve(flags.playbook),
+    signal: interrupt.signal,
+    mode: flags.approve ? 'approve-steps' : 'autopilot',
+    onStart(trial: LiveTrial) {
+      trial.listen(narrator(say));
+      if (flags.approve) askInTerminal(trial);
+    },
+  };
+  try {
+    const isSpec = /\.ya?ml$/i.test(subject) || (subject.length < 200 && statSync(subject, { throwIfNoEntry: false }));
+    const trial = await (isSpec ? runSpec : runGoal)(subject, flags, common);
+    say(endingText(trial));
+    if (flags.json) console.log(JSON.stringify(resultOf(trial), null, 2));
+    return EXIT_CODES[trial.outcome];
+  } finally {
+    await common.browsers.close();
+  }
+}

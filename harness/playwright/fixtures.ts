@@ -1,0 +1,89 @@
+// Playwright's `test`, with the `agent` fixture and the `proofrun` option.
+import { test as base, type TestInfo } from '@playwright/test';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import { fallbackIdentity, usesPlaybook } from '../run/actor.ts';
+import { sharedBrowser, type Browsers } from '../run/browsers.ts';
+import { launchOptions as withBrowser } from '../run/chromium.ts';
+import { resolveSettings, type Settings } from '../run/settings.ts';
+import type { Watching } from '../run/trial.ts';
+import { PageAgent, type AgentFixture } from './agent-fixture.ts';
+
+export interface ProofrunOptions {
+  /** Who acts, and how. */
+  proofrun: Settings;
+}
+
+/** What a trial needs from the test that it runs in. */
+export interface TrialSetting {
+  settings: Settings;
+  browsers: Browsers;
+  baseURL?: string;
+  watching: Watching;
+}
+
+interface TestFixtures extends ProofrunOptions {
+  agent: AgentFixture;
+  /** @internal */
+  _proofrunTrial: TrialSetting;
+}
+
+interface WorkerFixtures {
+  /** @internal */
+  _proofrunBrowsers: Browsers;
+}
+
+function checkOneRecorder({ config }: TestInfo): void {
+  const all = config.projects.map(({ use }) => resolveSettings((use as Partial<ProofrunOptions>).proofrun));
+  const agents = new Set(
+    all.filter((settings) => settings.record && !usesPlaybook(settings)).map((each) => fallbackIdentity(each).agent),
+  );
+  if (agents.size > 1)
+    throw new HarnessError(
+      `Recording is on for ${[...agents].join(' and ')}, which would overwrite each other's playbooks. Set \`record: true\` in one project instead.`,
+    );
+}
+
+export const test = base.extend<TestFixtures, WorkerFixtures>({
+  proofrun: [{}, { option: true }],
+
+  launchOptions: [
+    async ({ launchOptions, browserName, channel, connectOptions }, use) => {
+      const ours = browserName === 'chromium' && !connectOptions;
+      await use(ours ? withBrowser({ ...launchOptions, ...(channel && { channel }) }) : launchOptions);
+    },
+    { scope: 'worker', box: true },
+  ],
+
+  _proofrunBrowsers: [
+    async ({ browser, playwright, browserName, connectOptions, headless }, use) => {
+      const type = playwright[browserName];
+      const again = () => (connectOptions ? type.connect(connectOptions.wsEndpoint, connectOptions) : type.launch());
+      const browsers = sharedBrowser(again, browser);
+      await use({ ...browsers, remote: Boolean(connectOptions), headless });
+      await browsers.close();
+    },
+    { scope: 'worker', box: true },
+  ],
+
+  _proofrunTrial: [
+    async ({ proofrun, _proofrunBrowsers, baseURL, proxy, launchOptions }, use, testInfo) => {
+      const settings = resolveSettings(proofrun);
+      if (settings.record) checkOneRecorder(testInfo);
+      const ending = new AbortController();
+      const browsers = { ..._proofrunBrowsers, proxy: proxy ?? launchOptions.proxy };
+      await use({ settings, browsers, baseURL, watching: { signal: ending.signal } });
+      ending.abort();
+    },
+    { box: true },
+  ],
+
+  agent: async ({ page, _proofrunTrial }, use, testInfo) => {
+    // The trial must end before its page closes, which is earlier than the fixture above ends.
+    const ending = new AbortController();
+    const watching = { ..._proofrunTrial.watching, signal: ending.signal };
+    const agent = new PageAgent({ ..._proofrunTrial, watching, testInfo, host: { kind: 'page', page } });
+    await use(agent);
+    ending.abort();
+    await agent.finish();
+  },
+});

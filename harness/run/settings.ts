@@ -1,0 +1,92 @@
+// Who acts, and how. Each setting is a Playwright option, a variable and a flag; an option or a flag beats its variable.
+import type { Planner } from '../../agent/contract/agent.ts';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import type { Task } from '../../agent/contract/task.ts';
+import type { Agent } from './external.ts';
+
+export interface Settings {
+  /** `anthropic:ID`, `openai:ID` or `openai-chat:ID`. Variable: PROOFRUN_MODEL. */
+  model?: string;
+  /** Your own agent: a command (variable: PROOFRUN_AGENT), or a function that is given a page. */
+  agent?: string | Agent;
+  /** Your own planner, in Proofrun's loop. Called once for each trial. */
+  planner?: (task: Task) => Planner;
+  /** The agent's name in reports. */
+  label?: string;
+  /** The model's reasoning effort, in the provider's own words. */
+  effort?: string;
+  /** Added to the system prompt. */
+  instructions?: string;
+  /** Save a playbook from each trial that passes. Variable: PROOFRUN_RECORD. */
+  record?: boolean;
+  /** Any other source is an error. Variable: PROOFRUN_REQUIRE. */
+  require?: 'live' | 'external';
+  /** US dollars for the whole run. Variable: PROOFRUN_BUDGET. */
+  budget?: number;
+  /** False leaves out the picture of each step. */
+  screenshots?: boolean;
+  /** Put the test's own context behind the filter that `allow` needs. Evals from YAML do not need this. */
+  guardNetwork?: boolean;
+}
+
+const KEYS = Object.keys({
+  model: 0,
+  agent: 0,
+  planner: 0,
+  label: 0,
+  effort: 0,
+  instructions: 0,
+  record: 0,
+  require: 0,
+  budget: 0,
+  screenshots: 0,
+  guardNetwork: 0,
+} satisfies Record<keyof Settings, 0>);
+
+export function switchedOn(variable: string): boolean {
+  const value = process.env[variable] ?? '';
+  if (!/^(|0|1|true|false)$/i.test(value)) throw new HarnessError(`${variable} is "${value}". Use 1 or 0.`);
+  return /^(1|true)$/i.test(value);
+}
+
+export function trialCount(value: string | number | undefined, name: string): number | undefined {
+  if (value === undefined || value === '') return undefined;
+  const count = Number(value);
+  if (Number.isInteger(count) && count >= 1 && count <= 100_000) return count;
+  throw new HarnessError(`${name} is "${value}". Give a whole number from 1 to 100000.`);
+}
+
+export function resolveSettings(given: Settings = {}): Settings {
+  const { env } = process;
+  const unknown = Object.keys(given).find((key) => !KEYS.includes(key));
+  if (unknown) throw new HarnessError(`The proofrun option has no setting "${unknown}". It takes ${KEYS.join(', ')}.`);
+
+  const chosen = given.model ?? given.agent ?? given.planner;
+  const who = chosen ? given : { model: env.PROOFRUN_MODEL || undefined, agent: env.PROOFRUN_AGENT || undefined };
+  const named = (['model', 'agent', 'planner'] as const).filter((key) => (who as Settings)[key]);
+  if (named.length > 1) {
+    const names = named.map((key) => (chosen ? key : `PROOFRUN_${key.toUpperCase()}`));
+    throw new HarnessError(
+      `${names.join(' and ')} are both set, and only one can act. Use Playwright projects to compare them.`,
+    );
+  }
+
+  const require = given.require ?? (env.PROOFRUN_REQUIRE || undefined);
+  if (require !== undefined && require !== 'live' && require !== 'external')
+    throw new HarnessError(`PROOFRUN_REQUIRE (the setting "require") is "${require}". Use live or external.`);
+
+  const budget = given.budget ?? (env.PROOFRUN_BUDGET || undefined);
+  if (budget !== undefined && !(Number(budget) > 0))
+    throw new HarnessError(
+      `PROOFRUN_BUDGET (the setting "budget") is "${budget}". Give US dollars, such as 5 or 0.50.`,
+    );
+
+  return {
+    ...given,
+    model: who.model,
+    agent: who.agent,
+    require,
+    record: given.record ?? switchedOn('PROOFRUN_RECORD'),
+    budget: budget === undefined ? undefined : Number(budget),
+  };
+}
