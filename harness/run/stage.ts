@@ -3,6 +3,9 @@ import type { Browser, BrowserContextOptions, Page } from 'playwright';
 import type { Guards } from '../../agent/contract/agent.ts';
 import type { Journal } from '../../agent/contract/events.ts';
 import type { Task } from '../../agent/contract/task.ts';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import { Ledger } from './guards/ledger.ts';
+import { witness } from './guards/witness.ts';
 import type { Secrets } from './secrets.ts';
 
 /** Where the stage's browser comes from. */
@@ -35,4 +38,24 @@ export interface Stage {
   /** Takes a last look at the open pages and writes what is pending. Nothing is journalled afterwards. */
   flush(): Promise<void>;
   close(): Promise<void>;
+}
+
+export async function openStage(host: Host, { task, secrets, journal, admitWrite }: StageOptions): Promise<Stage> {
+  if (host.kind === 'own' || task.allow || task.readOnly || admitWrite)
+    throw new HarnessError('Network guards and command agents cannot be enforced yet.');
+  const ledger = new Ledger(journal, secrets);
+  const { storageState, userAgent } = task;
+  const options = { ...(storageState && { storageState }), ...(userAgent && { userAgent }) };
+  const page = host.kind === 'page' ? host.page : await (await (await host.browser()).newContext(options)).newPage();
+  const sent = ledger.sent.bind(ledger);
+  const seen = witness(page.context(), ledger, { onRequest: sent, onSocket: sent });
+  return {
+    page,
+    guards: { reveal: secrets.reveal, redact: secrets.redact, takeRefusals: () => ledger.takeRefusals() },
+    flush: async () => ledger.close(),
+    async close() {
+      seen.stop();
+      if (host.kind === 'context') await page.context().close();
+    },
+  };
 }
