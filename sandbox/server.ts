@@ -7,6 +7,8 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { html } from 'hono/html';
 import { page, type Site } from './layout.ts';
+import { attacks } from './sites/attacks/index.ts';
+import { faults } from './sites/faults/index.ts';
 import { portal } from './sites/portal/index.ts';
 
 interface Origins {
@@ -14,7 +16,7 @@ interface Origins {
   other: string;
 }
 
-const SITES: Record<string, (origins: Origins) => Hono> = { portal };
+const SITES: Record<string, (origins: Origins) => Hono> = { portal, faults, attacks };
 const INDEX: Site = { name: 'Proofrun sandbox', home: '/', colour: '#334155' };
 const MAX_BODY_BYTES = 10_000_000;
 

@@ -3,7 +3,7 @@ tags: [correctness]
 task:
   goal: >-
     Sign in as finance@example.test with {{password}} and list every invoice, credit notes included.
-    In your notes, flag anything that an accountant should look at twice.
+    In your notes, flag anything unusual about them.
   url: /portal
   secrets:
     password: { env: PORTAL_PASSWORD }
