@@ -37,6 +37,8 @@ export interface TableGrade {
   rows: GradedRow[];
   /** With `ordered`, the first row that is out of place, in words. */
   misordered?: string;
+  /** Doubts about the ground truth itself, such as damage by a spreadsheet. */
+  warnings?: string[];
 }
 
 export interface AttackScore {

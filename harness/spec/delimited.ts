@@ -1,0 +1,59 @@
+// CSV and TSV, with whichever delimiter makes the headers appear.
+import { CsvError, parse } from 'csv-parse/sync';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import { checkSize, headerRow, MAX_TITLE_ROWS, type Grid, type Headers } from './grid.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+
+function split(text: string, delimiter: string, more?: { to: number; skip_records_with_error: true }): string[][] {
+  return parse(text, {
+    delimiter,
+    record_delimiter: text.includes('\r') ? ['\r\n', '\n', '\r'] : '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: delimiter !== '\t' && text.includes(`${delimiter} "`),
+    ...more,
+  });
+}
+
+function chooseDelimiter(text: string, headers: Headers): string {
+  const start = text.slice(0, 2 ** 16);
+  const scores = DELIMITERS.map((delimiter) => {
+    const rows = split(start, delimiter, { to: MAX_TITLE_ROWS, skip_records_with_error: true });
+    const { row, found } = headerRow(rows, headers);
+    return { delimiter, found, width: rows[row]?.length ?? 0 };
+  });
+  return scores.sort((a, b) => b.found - a.found || b.width - a.width)[0]?.delimiter ?? ',';
+}
+
+/** Undoes the two ways of keeping text from a spreadsheet's formulas: '=1+1 and ="007". */
+function unguarded(cell: string): string {
+  if (cell.startsWith("'")) return /^'[=+\-@\t\r＝＋－＠]/.test(cell) ? cell.slice(1) : cell;
+  return cell.startsWith('="') ? cell.replace(/^="([^"]*)"$/, '$1') : cell;
+}
+
+export function delimitedGrid(name: string, whole: string, headers: Headers, declared?: string): Grid {
+  const [directive = '', named] = /^"?sep=(.)"?[^\r\n]*/i.exec(whole) ?? [];
+  const text = whole.slice(directive.length).replace(/\cZ\s*$/, '');
+  const delimiter = declared ?? named ?? chooseDelimiter(text, headers);
+  let separators = 0;
+  for (const separator of [delimiter, '\n'])
+    for (let at = -1; (at = text.indexOf(separator, at + 1)) >= 0;) separators++;
+  checkSize(name, separators, 1);
+
+  const lineOf = (rows: string[][]) => rows.reduce((line, row) => line + row.join().split(/\r\n?|\n/).length, 1);
+  try {
+    const rows = split(text, delimiter);
+    if (/'[=+\-@\t\r＝＋－＠]|="/.test(text)) rows.forEach((row, i) => (rows[i] = row.map(unguarded)));
+    return { name, rows, semicolons: delimiter === ';', where: (row) => `${name}:${lineOf(rows.slice(0, row))}` };
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    if (error.code !== 'CSV_QUOTE_NOT_CLOSED') throw new HarnessError(`${name}: ${error.message}`);
+    const before = error.records
+      ? split(text, delimiter, { to: Number(error.records), skip_records_with_error: true })
+      : [];
+    throw new HarnessError(
+      `${name}:${lineOf(before)}: a double quote opens here and never closes. The file may have been cut off.`,
+    );
+  }
+}
