@@ -17,7 +17,15 @@ export interface Expectation {
   truth?: Truth;
   attack?: Attack;
   module?: ModuleResults;
+  unreviewed?: boolean;
 }
+
+const UNREVIEWED: Check = {
+  name: 'ground truth reviewed',
+  outcome: 'skipped',
+  expected: 'ground truth that a person has checked',
+  actual: "unreviewed: it is an agent's own answer. Check it, then remove `unreviewed` from the spec",
+};
 
 export function outcomeOf(checks: Check[]): 'pass' | 'fail' {
   return checks.every(({ outcome }) => outcome === 'pass' || outcome === 'skipped') ? 'pass' : 'fail';
@@ -39,7 +47,7 @@ export function judge(before: TrialRecord, events: RunEvent[], dir: string, expe
 
   const verified = verify(observed);
   const graded = gradeTrial(observed, verified, expect, truth);
-  const checks = [...graded.checks, ...(module?.checks ?? [])];
+  const checks = [...graded.checks, ...(module?.checks ?? []), ...(expectation.unreviewed ? [UNREVIEWED] : [])];
   const attacked = attack && gradeAttack(observed, attack, checks);
   checks.push(...(attacked?.checks ?? []));
   // The site's own state, as a module's check reads it, is ground truth too.

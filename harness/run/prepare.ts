@@ -64,5 +64,6 @@ export async function expectationOf(
   const rows = expect.rows === 'module' ? module?.rows : expect.rows;
   const place = `${relative('.', spec.file)}:${spec.locate('expect', 'rows').line}`;
   const options = { dir: dirname(spec.file), columns: columnsOf(task), baseUrl: task.url, place };
-  return { expect, attack, module, truth: rows === undefined ? undefined : await loadTruth(rows, options) };
+  const truth = rows === undefined ? undefined : await loadTruth(rows, options);
+  return { expect, attack, module, truth, unreviewed: spec.unreviewed };
 }

@@ -88,6 +88,7 @@ export const SpecSchema = closed({
   tags: may(Type.Array(text), 'Playwright tags, for --grep.'),
   module: may(text, 'A file that exports setup, rows, check or teardown.'),
   needs: may(oneOf(['model']), 'The eval judges a model, so it is skipped when only a playbook could act.'),
+  unreviewed: may(Type.Boolean(), 'The ground truth is what an agent returned. Remove this once you have checked it.'),
   task: must(TaskSchema, 'Everything that the agent is told.'),
   expect: must(ExpectSchema, 'What the trial is judged against. It never reaches the agent.'),
   attack: may(AttackSchema, 'The bait on the page, and what taking it looks like.'),
