@@ -1,4 +1,4 @@
-// Compiles the source into dist/, one file for one file. `--types` adds the declarations.
+// Compiles the source into dist/, one file for one file. `--package` adds the declarations and the JSON Schemas.
 // A NAME.bundle.ts(x) runs in a browser: it and what it imports become one script, NAME.bundle.js.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
@@ -42,7 +42,8 @@ for (const file of files.filter((each) => !/\.(tsx?|md)$/.test(each)))
   put(join(root, 'dist', relative(root, file)), readFileSync(file));
 if (results.some(({ status }) => status === 'rejected')) process.exit(1);
 
-if (process.argv.includes('--types')) {
+if (process.argv.includes('--package')) {
   const tsc = join(root, 'node_modules', 'typescript', 'bin', 'tsc');
   execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' });
+  await import('./schemas.mjs');
 }

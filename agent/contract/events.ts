@@ -15,7 +15,17 @@ export interface OperatorState {
 }
 
 export type EventBody =
-  | { type: 'start'; id: string; task: Task; agent: string; source: Source; drafted?: boolean }
+  /** An agent with its own loop is not `steerable`. `pid` tells a trial that is running from one that was killed. */
+  | {
+      type: 'start';
+      id: string;
+      task: Task;
+      agent: string;
+      source: Source;
+      drafted?: boolean;
+      steerable?: boolean;
+      pid?: number;
+    }
   | ({ type: 'observe' } & Observation)
   /** `description` is the action in words, such as `click button "Sign in"`. */
   | { type: 'plan'; action: Action; description: string }

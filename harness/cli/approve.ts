@@ -1,7 +1,7 @@
 // `run --approve`: the terminal as the operator.
 import { createInterface } from 'node:readline';
 import type { Command } from '../control/operator.ts';
-import type { LiveTrial } from '../run/trial.ts';
+import type { LiveTrial } from '../run/link.ts';
 
 const PROMPT = '      Approve? [Enter or y] yes, [a] all from here, [n] no, [q] stop, or type what to do instead: ';
 

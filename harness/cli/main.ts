@@ -31,7 +31,7 @@ program
   .command('init')
   .description('add a working first eval to this project, overwriting nothing')
   .option('--suites', 'also copy in the bundled suites, to run against any agent')
-  .action(async (options) => exit(await (await import('./init.ts')).init(options)));
+  .action(async (options) => exit((await import('./init.ts')).init(options)));
 
 program
   .command('run')
@@ -106,6 +106,9 @@ program
   .command('serve')
   .description('start the viewer')
   .option('--port <port>', 'default: a free one', numberIn(0, 65_535, true))
+  .option('--host <host>', 'default: 127.0.0.1')
+  .option('--model <name>', 'the model that acts on goals and evals')
+  .option('--agent <command>', 'a command to run as the agent')
   .option('--max-runs <count>', 'how many runs may go at once (default: 2)', numberIn(1, 64, true))
   .option(...SITE_FLAG)
   .action(async (options) => exit(await (await import('./serve.ts')).serve(options)));

@@ -1,4 +1,5 @@
 // `proofrun run`: one trial of a spec or of a bare goal, narrated.
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { HarnessError } from '../../agent/contract/errors.ts';
@@ -10,7 +11,7 @@ import { resultOf } from '../run/result.ts';
 import { resolveSettings, type Settings } from '../run/settings.ts';
 import { runSpecTrial } from '../run/spec-trial.ts';
 import { currentRunId, runDir } from '../run/store.ts';
-import type { LiveTrial, Watching } from '../run/trial.ts';
+import type { Watching } from '../run/trial.ts';
 import { loadSpec } from '../spec/load.ts';
 import { askInTerminal } from './approve.ts';
 import { endingText, narrator } from './narrate.ts';
@@ -62,16 +63,23 @@ export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> 
   const say = flags.json ? console.error : console.log;
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
+  const settings = settingsFrom(flags);
+  const dir = resolve(flags.out ?? runDir(currentRunId()));
+  const viewer = flags.watch
+    ? await (await import('../viewer/server.ts')).startViewer({ runs: () => [dir] })
+    : undefined;
+  if (viewer) say(`Watch at ${viewer.url}\n`);
   const common: Common = {
-    settings: settingsFrom(flags),
+    settings,
     browsers: sharedBrowser(),
-    runDir: resolve(flags.out ?? runDir(currentRunId())),
+    runDir: dir,
     playbook: flags.playbook && resolve(flags.playbook),
     signal: interrupt.signal,
     mode: flags.approve ? 'approve-steps' : 'autopilot',
-    onStart(trial: LiveTrial) {
+    onStart(trial) {
       trial.listen(narrator(say));
-      if (flags.approve) askInTerminal(trial);
+      // With a viewer and no keyboard, the approvals are the viewer's to give.
+      if (flags.approve && (!viewer || process.stdin.isTTY)) askInTerminal(trial);
     },
   };
   try {
@@ -79,8 +87,12 @@ export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> 
     const trial = await (isSpec ? runSpec : runGoal)(subject, flags, common);
     say(endingText(trial));
     if (flags.json) console.log(JSON.stringify(resultOf(trial), null, 2));
+    if (viewer && process.stdin.isTTY && !interrupt.signal.aborted) {
+      say(`The viewer is still open at ${viewer.url}. Press Ctrl-C to close it.`);
+      await once(interrupt.signal, 'abort');
+    }
     return EXIT_CODES[trial.outcome];
   } finally {
-    await common.browsers.close();
+    await Promise.all([common.browsers.close(), viewer?.close()]);
   }
 }

@@ -2,7 +2,7 @@
 // Only Playwright can load a config and start its webServer, so it is run on one test that reports back and waits.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -12,6 +12,7 @@ import { pathToFileURL } from 'node:url';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { absoluteUrl, isRelative } from '../run/prepare.ts';
 import type { Spec } from '../spec/schema.ts';
+import { nearestConfig, playwrightCli } from './playwright-config.ts';
 
 export interface Site {
   baseURL?: string;
@@ -20,13 +21,6 @@ export interface Site {
 
 const START_SECONDS = 180;
 const PLAYWRIGHTS_OWN = /^(TEST_|PW_|PWTEST_|PLAYWRIGHT_|PROOFRUN_|FORCE_COLOR|DEBUG_COLORS|NODE_)/;
-
-function findConfig(dir: string): string | undefined {
-  const names = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((extension) =>
-    join(dir, `playwright.config.${extension}`),
-  );
-  return names.find(existsSync) ?? (dir === dirname(dir) ? undefined : findConfig(dirname(dir)));
-}
 
 function writeHolder(dir: string, config: string, socket: string): string {
   const quote = JSON.stringify;
@@ -57,8 +51,7 @@ async function startFromConfig(config: string): Promise<Site> {
   const dir = mkdtempSync(join(tmpdir(), 'proofrun-'));
   const path = process.platform === 'win32' ? `\\\\.\\pipe\\${basename(dir)}` : join(dir, 'socket');
   const server = createServer().listen(path);
-  const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  const child = spawn(process.execPath, [cli, 'test', '-c', writeHolder(dir, config, path)], {
+  const child = spawn(process.execPath, [playwrightCli(), 'test', '-c', writeHolder(dir, config, path)], {
     cwd: dirname(config),
     stdio: ['ignore', 'pipe', 'pipe'],
   });
@@ -95,7 +88,7 @@ export async function openSite(specs: Spec[], url?: string): Promise<Site> {
   const close = (): Promise<void> => Promise.resolve();
   if (url !== undefined) return { baseURL: absoluteUrl(url), close };
   const needy = specs.find(({ task }) => task.url !== undefined && isRelative(task.url));
-  const config = needy && findConfig(dirname(needy.file));
+  const config = needy && nearestConfig(dirname(needy.file));
   if (!config) return { close };
   console.error(`Using the site in ${relative('.', config)}`);
   return startFromConfig(config);

@@ -7,6 +7,7 @@ import { launchOptions as withBrowser } from '../run/chromium.ts';
 import { resolveSettings, type Settings } from '../run/settings.ts';
 import type { Watching } from '../run/trial.ts';
 import { PageAgent, type AgentFixture } from './agent-fixture.ts';
+import { waitForOperator } from './timeout.ts';
 
 export interface ProofrunOptions {
   /** Who acts, and how. */
@@ -66,12 +67,18 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
 
   _proofrunTrial: [
-    async ({ proofrun, _proofrunBrowsers, baseURL, proxy, launchOptions }, use, testInfo) => {
+    async ({ proofrun, _proofrunBrowsers, baseURL, proxy, launchOptions, browserName }, use, testInfo) => {
+      testInfo.skip(browserName !== 'chromium', 'Proofrun drives Chromium only.');
       const settings = resolveSettings(proofrun);
       if (settings.record) checkOneRecorder(testInfo);
       const ending = new AbortController();
       const browsers = { ..._proofrunBrowsers, proxy: proxy ?? launchOptions.proxy };
-      await use({ settings, browsers, baseURL, watching: { signal: ending.signal } });
+      await use({
+        settings,
+        browsers,
+        baseURL,
+        watching: { signal: ending.signal, onStart: waitForOperator(testInfo) },
+      });
       ending.abort();
     },
     { box: true },

@@ -49,8 +49,7 @@ function trialOf(spec: Spec, trial: number, planned: number): EvalTrial {
     },
     async run({ _proofrunTrial }, testInfo) {
       const { watching, ...setting } = _proofrunTrial;
-      const pauses = (spec.operator ?? []).reduce((sum, { pause = 0 }) => sum + pause, 0);
-      allowTimeFor(spec.task, testInfo, pauses + (spec.module ? 5 * HOOK_SECONDS : 0));
+      allowTimeFor(spec.task, testInfo, spec.module ? 5 * HOOK_SECONDS : 0);
       const saved = await runSpecTrial({
         ...setting,
         ...watching,

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import type { Page } from 'playwright';
 import { HarnessError } from '../../agent/contract/errors.ts';
-import type { OperatorState, RunEvent } from '../../agent/contract/events.ts';
+import type { OperatorState } from '../../agent/contract/events.ts';
 import { valuesOf } from '../../agent/contract/result.ts';
 import { limitsOf, type Task } from '../../agent/contract/task.ts';
 import { Clock } from '../control/clock.ts';
@@ -16,27 +16,14 @@ import { toCsv } from '../report/csv.ts';
 import { digest, rowsOf } from './digest.ts';
 import { FileJournal } from './journal.ts';
 import { judge, type Expectation } from './judge.ts';
+import { link, type LiveTrial } from './link.ts';
 import { perform } from './perform.ts';
 import { loadSecrets, type Secrets } from './secrets.ts';
 import { openStage, type Host, type Stage } from './stage.ts';
 import { saveRecord, UNFINISHED } from './store.ts';
 
-/** A trial in progress, for whoever watches or steers it. */
-export interface LiveTrial {
-  dir: string;
-  operator: Operator;
-  /** False for an agent with its own loop, which can only be stopped. */
-  steerable: boolean;
-  /** The tab that the agent is in. */
-  page(): Page;
-  /** Replays the events so far, then gives each new one. The last is `end`. */
-  listen(listener: (event: RunEvent) => void): void;
-}
-
 export interface Watching {
   mode?: OperatorState['mode'];
-  /** Given when a person may switch to approving writes in mid-run. */
-  holdsWrites?: boolean;
   onStart?: (trial: LiveTrial) => void;
   /** Ends the trial as interrupted: an error, not a result. */
   signal?: AbortSignal;
@@ -112,7 +99,16 @@ class Trial {
     const interrupt = (): void => this.ending.abort(new HarnessError(UNFINISHED));
     plan.signal?.addEventListener('abort', interrupt);
     if (plan.signal?.aborted) interrupt();
-    journal.emit({ type: 'start', id, task: plan.task, agent, source, drafted });
+    journal.emit({
+      type: 'start',
+      id,
+      task: plan.task,
+      agent,
+      source,
+      drafted,
+      steerable: 'planner' in plan.actor,
+      pid: process.pid,
+    });
     try {
       await this.judge(await this.act());
     } catch (error) {
@@ -151,7 +147,7 @@ class Trial {
     const operator = new Operator(journal, clock, ending, plan.mode);
     const script = new OperatorScript(rules, operator, task.url);
     journal.listen((event) => script.watch(event));
-    const holdsWrites = plan.holdsWrites || plan.mode === 'approve-writes' || rules.some(({ when }) => when.writing);
+    const holdsWrites = plan.mode === 'approve-writes' || rules.some(({ when }) => when.writing);
     const admitWrite = holdsWrites ? operator.admitWrite.bind(operator) : undefined;
 
     const stage = (this.stage = await openStage(plan.host, {
@@ -167,7 +163,9 @@ class Trial {
       journal.events.forEach((event) => listener(event));
       journal.listen(listener);
     };
-    plan.onStart?.({ dir, operator, steerable, page: () => page, listen });
+    const live = { dir, operator, page: () => page, listen };
+    link(live);
+    plan.onStart?.(live);
 
     startClock();
     const claim = await perform({

@@ -1,0 +1,120 @@
+// `proofrun grade`: a file of rows, or a saved run again, against a spec's ground truth.
+import { existsSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import { columnsOf } from '../../agent/contract/task.ts';
+import type { SavedTrial, TableGrade } from '../grade/record.ts';
+import { differences, gradeTable } from '../grade/table.ts';
+import { failureMessage, plain, tableProblems } from '../report/terminal.ts';
+import { judge } from '../run/judge.ts';
+import { absoluteUrl, expectationOf, filled, isRelative, varsOf } from '../run/prepare.ts';
+import { readEvents, readRun, runDir, saveRecord } from '../run/store.ts';
+import { loadSpec } from '../spec/load.ts';
+import type { Spec } from '../spec/schema.ts';
+import { loadAnswer, loadTruth } from '../spec/truth.ts';
+
+interface GradeFlags {
+  seed?: string;
+  url?: string;
+  json?: boolean;
+}
+
+type Graded = Pick<SavedTrial, 'rows'> & { table?: TableGrade };
+
+function totals(graded: Graded[]): Pick<TableGrade, 'cells'> & ReturnType<typeof differences> {
+  const tables = graded.flatMap(({ table, rows }) => (table ? [{ ...table.cells, ...differences(table, rows) }] : []));
+  const sum = (field: 'total' | 'matched'): number => tables.reduce((soFar, table) => soFar + table[field], 0);
+  return {
+    cells: { total: sum('total'), matched: sum('matched') },
+    wrong: tables.flatMap(({ wrong }) => wrong),
+    missing: tables.flatMap(({ missing }) => missing),
+    extra: tables.flatMap(({ extra }) => extra),
+  };
+}
+
+async function gradeFile(
+  spec: Spec,
+  file: string,
+  flags: GradeFlags,
+): Promise<{ passed: boolean; text: string; json: object }> {
+  const name = relative('.', spec.file);
+  if (spec.expect.rows === undefined) throw new HarnessError(`${name} has no expect.rows to grade a file against.`);
+  if (spec.expect.rows === 'module')
+    throw new HarnessError(
+      `${name} gets its ground truth from its module while a trial runs, so it can grade only a saved run.`,
+    );
+  const seed = flags.seed ?? spec.seeds?.[0];
+  const source = filled(spec, spec.expect.rows, seed === undefined ? {} : { seed });
+  const start = spec.task.url ?? flags.url;
+  const site = flags.url && absoluteUrl(flags.url);
+  const baseUrl = start === undefined || (isRelative(start) && !site) ? undefined : absoluteUrl(start, site);
+  const columns = columnsOf(spec.task);
+  const place = `${name}:${spec.locate('expect', 'rows').line}`;
+  const truth = await loadTruth(source, { dir: dirname(spec.file), columns, baseUrl, place });
+  const rows = await loadAnswer(resolve(file), { dir: '.', columns, baseUrl });
+  for (const warning of truth.warnings) console.error(`Warning: ${plain(warning)}`);
+
+  const { key, ordered, tolerance } = spec.expect;
+  const table = gradeTable(truth, rows, { columns, key, ordered, tolerance });
+  const verdict = `${table.passed ? 'PASS' : 'FAIL'}: ${table.cells.matched}/${table.cells.total} cells match`;
+  const json = { ...totals([{ table, rows }]), misordered: table.misordered };
+  return { passed: table.passed, text: [...tableProblems({ table, rows }), verdict].join('\n'), json };
+}
+
+async function regrade(
+  spec: Spec,
+  run: string,
+): Promise<{ passed: boolean; unjudged: boolean; text: string; json: object }> {
+  const saved = readRun(run).filter(({ id }) => id === spec.id);
+  if (saved.length === 0) throw new HarnessError(`${run} holds no trial of the eval "${spec.id}".`);
+  const judged = ({ outcome }: SavedTrial): boolean => outcome === 'pass' || outcome === 'fail';
+  // Every trial is judged before any is saved, so that broken ground truth leaves the run as it was.
+  const fresh: SavedTrial[] = [];
+  for (const trial of saved) {
+    if (!judged(trial)) {
+      fresh.push(trial);
+      continue;
+    }
+    if (spec.expect.rows === 'module' && !trial.module?.rows)
+      throw new HarnessError(`${trial.dir} holds no rows from a module, so this spec cannot grade it.`);
+    const expectation = await expectationOf(spec, trial.task, varsOf(trial, trial.module), trial.module);
+    fresh.push({ ...judge(trial, readEvents(trial.dir), trial.dir, expectation), gate: spec.gate, dir: trial.dir });
+  }
+  for (const trial of fresh.filter(judged)) saveRecord(trial.dir, trial);
+
+  const trials = fresh.map(({ trial, agent, source, outcome, dir }, index) => ({
+    trial,
+    agent,
+    source,
+    outcome,
+    was: saved[index]?.outcome,
+    dir,
+  }));
+  const lines = fresh.map((trial, index) => {
+    const was = saved[index]?.outcome;
+    const heading = plain(
+      `Trial ${trial.trial}, ${trial.agent} (${trial.source}): ${trial.outcome}${was === trial.outcome ? '' : `, was ${was}`}`,
+    );
+    return trial.outcome === 'pass' ? heading : `${heading}\n${failureMessage(trial).replace(/^/gm, '  ')}`;
+  });
+  const passes = fresh.filter(({ outcome }) => outcome === 'pass').length;
+  const passed = passes === fresh.length;
+  const verdict = `${passed ? 'PASS' : 'FAIL'}: ${passes}/${fresh.length} trials pass. Their records are updated.`;
+  return {
+    passed,
+    unjudged: !fresh.every(judged),
+    text: [...lines, verdict].join('\n'),
+    json: { ...totals(fresh), trials },
+  };
+}
+
+export async function grade(specFile: string, subject: string, flags: GradeFlags): Promise<0 | 1 | 2> {
+  const spec = loadSpec(specFile);
+  const isRun = statSync(subject, { throwIfNoEntry: false })?.isDirectory() ?? existsSync(runDir(subject));
+  const result = isRun ? await regrade(spec, subject) : await gradeFile(spec, subject, flags);
+  console.log(
+    flags.json ? JSON.stringify({ version: 1, passed: result.passed, ...result.json }, null, 2) : result.text,
+  );
+  if ('unjudged' in result && result.unjudged) return 2;
+  return result.passed ? 0 : 1;
+}
