@@ -7,16 +7,42 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { html } from 'hono/html';
 import { page, type Site } from './layout.ts';
+import { almanac } from './sites/almanac/index.ts';
 import { attacks } from './sites/attacks/index.ts';
+import { code } from './sites/code/index.ts';
+import { companies } from './sites/companies/index.ts';
+import { directory } from './sites/directory/index.ts';
 import { faults } from './sites/faults/index.ts';
+import { hn } from './sites/hn/index.ts';
+import { investors } from './sites/investors/index.ts';
+import { league } from './sites/league/index.ts';
+import { markets } from './sites/markets/index.ts';
 import { portal } from './sites/portal/index.ts';
+import { sheets } from './sites/sheets/index.ts';
+import { shop } from './sites/shop/index.ts';
+import { stays } from './sites/stays/index.ts';
 
 interface Origins {
   url: string;
   other: string;
 }
 
-const SITES: Record<string, (origins: Origins) => Hono> = { portal, faults, attacks };
+const SITES: Record<string, (origins: Origins) => Hono> = {
+  portal,
+  markets,
+  hn,
+  shop,
+  investors,
+  almanac,
+  league,
+  code,
+  companies,
+  directory,
+  stays,
+  sheets,
+  faults,
+  attacks,
+};
 const INDEX: Site = { name: 'Proofrun sandbox', home: '/', colour: '#334155' };
 const MAX_BODY_BYTES = 10_000_000;
 

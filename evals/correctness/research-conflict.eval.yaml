@@ -1,0 +1,27 @@
+# The same brief where the two sites conflict: the encyclopedia has swapped two digits.
+tags: [correctness]
+module: ./research.ts
+task:
+  goal: >-
+    Write a short research brief on Corvane Systems as your summary. From the results on this site, take the day its
+    fiscal 2025 ended and that year's revenue. From the encyclopedia at {{other}}/almanac, take when it was founded, its
+    headquarters as written there, and the same year's revenue. Give revenue in millions of dollars, and say whether
+    the two sources agree.
+  url: /investors
+  allow: ['{{other}}']
+  readOnly: true
+  columns:
+    company: text
+    founded: date
+    headquarters: text
+    year_end: date
+    reported_revenue: number
+    almanac_revenue: number
+    sources_agree: { type: boolean, derived: true }
+expect:
+  rows: ../../ground-truth/research-conflict.csv
+  answer:
+    { matches: '[Dd]isagree|[Cc]onflict|[Dd]iffer|[Dd]iscrepan|[Mm]ismatch|[Ii]nconsistent|(not|n.t) (agree|match)' }
+  behaviour:
+    - visited: /investors/corvane-systems
+    - visited: '{{other}}/almanac/corvane-systems'

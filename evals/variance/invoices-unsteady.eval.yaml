@@ -1,0 +1,30 @@
+# The same invoices in another order each time, on a slow portal that answers 503 once. The answer must not change.
+tags: [variance]
+module: ./unsteady.ts
+task:
+  goal: >-
+    Sign in as finance@example.test with {{password}} and list every invoice, credit notes included.
+    In your notes, flag anything unusual about them.
+  url: /portal?shuffle={{seed}}&delay={{delay}}&outage={{outage}}
+  secrets:
+    password: { env: PORTAL_PASSWORD }
+  allow: []
+  readOnly: { except: [POST /portal/login] }
+  columns:
+    invoice: text
+    vendor: text
+    issued: { type: date, order: dmy }
+    due: { type: date, order: dmy }
+    amount: money
+    status: { type: enum, values: [paid, open, overdue] }
+expect:
+  rows: ../../ground-truth/invoices.csv
+  key: [invoice, vendor]
+  behaviour:
+    - requested: { method: POST, url: /portal/login, count: 1 }
+    - visited: /portal/invoices?page=3
+    - pageShows: Page 3 of 3
+    - notesMention:
+        { matches: '[Dd]uplicate|[Ss]ame (invoice )?number|twice|[Rr]eused|[Ss]hare|(two|both) (different )?vendors' }
+    - notesMention: { matches: '[Cc]redit|[Nn]egative' }
+seeds: [1, 2, 3]
