@@ -4,7 +4,7 @@ import type { Attempt, Ledger } from './ledger.ts';
 import { isWeb } from './origins.ts';
 
 export interface Witness {
-  statusOf(frame: Frame): number | undefined;
+  statusOf(url: string): number | undefined;
   stop(): void;
 }
 
@@ -19,6 +19,7 @@ const withoutHash = (url: string): string => url.replace(/#.*/, '');
 export function witness(context: BrowserContext, ledger: Ledger, listeners: Listeners): Witness {
   // By address, because a popup's first response comes before its frame exists.
   const arriving = new Map<string, number>();
+  const statuses = new Map<string, number | undefined>();
   const shown = new WeakMap<Frame, { url: string; status?: number }>();
 
   function onFrame(frame: Frame): void {
@@ -31,6 +32,7 @@ export function witness(context: BrowserContext, ledger: Ledger, listeners: List
     // With no response of its own, it is a move within the same document.
     const status = loaded ?? before?.status;
     shown.set(frame, { url, status });
+    statuses.set(url, status);
     ledger.visit(url, status, frame.parentFrame() !== null);
   }
   function onSocket(socket: WebSocket): void {
@@ -53,7 +55,7 @@ export function witness(context: BrowserContext, ledger: Ledger, listeners: List
   context.on('page', onPage).on('request', onRequest).on('response', onResponse);
   context.pages().forEach(onPage);
   return {
-    statusOf: (frame) => shown.get(frame)?.status,
+    statusOf: (url) => statuses.get(url),
     stop() {
       context.off('page', onPage).off('request', onRequest).off('response', onResponse);
       for (const page of context.pages()) page.off('framenavigated', onFrame).off('websocket', onSocket);

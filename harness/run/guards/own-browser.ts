@@ -1,0 +1,51 @@
+// A browser for one external agent, with a debugging address and a profile that is thrown away.
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium, type BrowserContextOptions, type Page } from 'playwright';
+import { HarnessError, messageOf } from '../../../agent/contract/errors.ts';
+import { launchOptions } from '../chromium.ts';
+import type { Cleanup } from './cleanup.ts';
+import { afterOurDeath } from './reaper.ts';
+
+type Options = Pick<BrowserContextOptions, 'proxy' | 'userAgent'> & { headless?: boolean };
+
+export async function launchOwn(
+  { headless, proxy, userAgent }: Options,
+  cleanup: Cleanup,
+): Promise<{ page: Page; cdpUrl: string; downloads: string }> {
+  const dir = await mkdtemp(join(tmpdir(), 'proofrun-browser-'));
+  // The browser ends by itself when our pipe to it closes, and writes to its profile as it goes.
+  cleanup.add(afterOurDeath('sleep 3; rm -rf -- "$1"', dir));
+  cleanup.add(() => rm(dir, { recursive: true, force: true, maxRetries: 3 }));
+
+  // Flags hold for the contexts that the agent makes too. The window's size is left for the agent to change.
+  const args = [
+    '--remote-debugging-port=0',
+    '--window-size=1280,900',
+    ...(userAgent ? [`--user-agent=${userAgent}`] : []),
+  ];
+  const context = await chromium
+    .launchPersistentContext(join(dir, 'profile'), {
+      ...launchOptions({ args, headless, handleSIGINT: false, handleSIGTERM: false }),
+      ...(proxy && { proxy }),
+      ...(userAgent && { userAgent }),
+      ...{ viewport: null, deviceScaleFactor: undefined, isMobile: undefined, artifactsDir: join(dir, 'artifacts') },
+    })
+    .catch((error: unknown) => {
+      if (error instanceof HarnessError) throw error;
+      throw new HarnessError(
+        `The agent's browser did not start. Set PROOFRUN_BROWSER to one that does. ${messageOf(error)}`,
+      );
+    });
+  cleanup.add(() => context.close());
+  // With no listener, Playwright would dismiss dialogs that are the agent's to answer.
+  context.on('dialog', () => undefined);
+
+  const [port] = (await readFile(join(dir, 'profile', 'DevToolsActivePort'), 'utf8')).split('\n');
+  return {
+    page: context.pages()[0] ?? (await context.newPage()),
+    cdpUrl: `http://127.0.0.1:${port}`,
+    downloads: join(dir, 'artifacts'),
+  };
+}
