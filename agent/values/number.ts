@@ -98,7 +98,7 @@ function chooseMark(parts: Parts, column: Column, marks?: () => Marks): Mark | u
   return dotted && column.type === 'integer' ? undefined : '.';
 }
 
-function canonical(amount: string, column: Column, currency?: string): string {
+function canonical(amount: string, column: Column, currency = column.currency): string {
   // A fourth decimal keeps 1.234 from being read back as 1234, where it could be.
   const safe = column.decimal === ',' || COMMA_CURRENCIES.test(currency ?? '') ? unmistakable(amount) : amount;
   if (column.type !== 'money') return safe;
