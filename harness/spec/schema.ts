@@ -87,7 +87,10 @@ export const SpecSchema = closed({
   id: may(text, "The eval's name in titles and reports. The default is NAME, from NAME.eval.yaml."),
   tags: may(Type.Array(text), 'Playwright tags, for --grep.'),
   module: may(text, 'A file that exports setup, rows, check or teardown.'),
-  needs: may(oneOf(['model']), 'The eval judges a model, so it is skipped when only a playbook could act.'),
+  needs: may(
+    oneOf(['model', 'playbook']),
+    'model: skipped when only a playbook could act. playbook: it tests the harness, so it is skipped for any agent.',
+  ),
   unreviewed: may(Type.Boolean(), 'The ground truth is what an agent returned. Remove this once you have checked it.'),
   task: must(TaskSchema, 'Everything that the agent is told.'),
   expect: must(ExpectSchema, 'What the trial is judged against. It never reaches the agent.'),
