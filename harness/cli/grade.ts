@@ -2,10 +2,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { HarnessError } from '../../agent/contract/errors.ts';
+import type { Values } from '../../agent/contract/result.ts';
 import { columnsOf } from '../../agent/contract/task.ts';
 import type { SavedTrial, TableGrade } from '../grade/record.ts';
 import { differences, gradeTable } from '../grade/table.ts';
-import { failureMessage, plain, tableProblems } from '../report/terminal.ts';
+import { failureMessage, plain, tableText } from '../report/terminal.ts';
 import { judge } from '../run/judge.ts';
 import { absoluteUrl, expectationOf, filled, isRelative, varsOf } from '../run/prepare.ts';
 import { readEvents, readRun, runDir, saveRecord } from '../run/store.ts';
@@ -20,6 +21,13 @@ interface GradeFlags {
 }
 
 type Graded = Pick<SavedTrial, 'rows'> & { table?: TableGrade };
+
+const SHOWN = 50;
+
+function listed(title: string, columns: string[], rows: Values[]): string {
+  const more = rows.length > SHOWN ? `\n… and ${rows.length - SHOWN} more; --json lists them all` : '';
+  return rows.length === 0 ? '' : `${title}:\n${tableText(columns, rows.slice(0, SHOWN))}${more}`;
+}
 
 function totals(graded: Graded[]): Pick<TableGrade, 'cells'> & ReturnType<typeof differences> {
   const tables = graded.flatMap(({ table, rows }) => (table ? [{ ...table.cells, ...differences(table, rows) }] : []));
@@ -58,7 +66,16 @@ async function gradeFile(
   const table = gradeTable(truth, rows, { columns, key, ordered, tolerance });
   const verdict = `${table.passed ? 'PASS' : 'FAIL'}: ${table.cells.matched}/${table.cells.total} cells match`;
   const json = { ...totals([{ table, rows }]), misordered: table.misordered };
-  return { passed: table.passed, text: [...tableProblems({ table, rows }), verdict].join('\n'), json };
+  const lists = [
+    listed('Wrong cells', ['key', 'column', 'expected', 'actual'], json.wrong),
+    listed('Missing rows', table.columns, json.missing),
+    listed('Extra or duplicate rows', table.columns, json.extra),
+  ];
+  return {
+    passed: table.passed,
+    text: [...lists, json.misordered && plain(json.misordered), verdict].filter(Boolean).join('\n\n'),
+    json,
+  };
 }
 
 async function regrade(

@@ -94,12 +94,7 @@ export class PageAgent implements AgentFixture {
   private async place(actor: Actor, task: Task, dir: string): Promise<{ host: Host; task: Task }> {
     const { host, browsers, testInfo } = this.around;
     const own = hostFor(actor, browsers);
-    if (own.kind !== 'own') {
-      if (task.storageState === undefined) return { host, task };
-      throw new HarnessError(
-        "agent.run() acts on the test's own page. Set storageState with test.use(), not in the task.",
-      );
-    }
+    if (own.kind !== 'own') return { host, task };
     if (task.storageState !== undefined) return { host: own, task };
     const storageState = testInfo.outputPath(`${slug(dir.slice(-8))}.storage.json`);
     await host.page.context().storageState({ path: storageState });

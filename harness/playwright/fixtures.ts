@@ -1,9 +1,10 @@
 // Playwright's `test`, with the `agent` fixture and the `proofrun` option.
-import { test as base, type TestInfo } from '@playwright/test';
+import { test as base, type Browser, type BrowserContext, type TestInfo } from '@playwright/test';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { fallbackIdentity, usesPlaybook } from '../run/actor.ts';
 import { sharedBrowser, type Browsers } from '../run/browsers.ts';
-import { launchOptions as withBrowser } from '../run/chromium.ts';
+import { isGuarded, launchOptions as withBrowser } from '../run/chromium.ts';
+import { startFilter, type Filter } from '../run/guards/filter.ts';
 import { resolveSettings, type Settings } from '../run/settings.ts';
 import type { Watching } from '../run/trial.ts';
 import { PageAgent, type AgentFixture } from './agent-fixture.ts';
@@ -33,6 +34,8 @@ interface WorkerFixtures {
   _proofrunBrowsers: Browsers;
 }
 
+const filters = new WeakMap<BrowserContext, Filter>();
+
 function checkOneRecorder({ config }: TestInfo): void {
   const all = config.projects.map(({ use }) => resolveSettings((use as Partial<ProofrunOptions>).proofrun));
   const agents = new Set(
@@ -56,10 +59,14 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
 
   _proofrunBrowsers: [
-    async ({ browser, playwright, browserName, connectOptions, headless }, use) => {
+    async ({ browser, playwright, browserName, connectOptions, headless, launchOptions }, use) => {
       const type = playwright[browserName];
-      const again = () => (connectOptions ? type.connect(connectOptions.wsEndpoint, connectOptions) : type.launch());
-      const browsers = sharedBrowser(again, browser);
+      const again = (): Promise<Browser> =>
+        connectOptions
+          ? type.connect(connectOptions.wsEndpoint, connectOptions)
+          : type.launch(withBrowser(launchOptions));
+      // test.use({ launchOptions }) replaces the fixture above, and its browser then lacks a flag that the guards need.
+      const browsers = sharedBrowser(again, connectOptions || isGuarded(launchOptions) ? browser : undefined);
       await use({ ...browsers, remote: Boolean(connectOptions), headless });
       await browsers.close();
     },
@@ -84,11 +91,31 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { box: true },
   ],
 
+  // A context's proxy is fixed when it is made, so the filter behind `allow` has to be asked for beforehand.
+  context: [
+    async ({ context, browser, proofrun, proxy, launchOptions }, use) => {
+      if (!proofrun.guardNetwork) return use(context);
+      const filter = await startFilter(proxy ?? launchOptions.proxy);
+      const guarded = await browser.newContext({ proxy: filter.proxy });
+      filters.set(guarded, filter);
+      await use(guarded);
+      await guarded.close();
+      return filter.close();
+    },
+    { scope: 'test', box: true },
+  ],
+
   agent: async ({ page, _proofrunTrial }, use, testInfo) => {
     // The trial must end before its page closes, which is earlier than the fixture above ends.
     const ending = new AbortController();
     const watching = { ..._proofrunTrial.watching, signal: ending.signal };
-    const agent = new PageAgent({ ..._proofrunTrial, watching, testInfo, host: { kind: 'page', page } });
+    const host = {
+      kind: 'page',
+      page,
+      filter: filters.get(page.context()),
+      remote: _proofrunTrial.browsers.remote,
+    } as const;
+    const agent = new PageAgent({ ..._proofrunTrial, watching, testInfo, host });
     await use(agent);
     ending.abort();
     await agent.finish();

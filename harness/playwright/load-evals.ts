@@ -61,7 +61,7 @@ function trialOf(spec: Spec, trial: number, planned: number): EvalTrial {
         // A retry meets the saved result too, so it can mend a harness error but never a miss.
         earlier: process.env.PROOFRUN_RUN || testInfo.retry > 0 ? 'keep' : 'replace',
       });
-      await presentTrial(saved, testInfo, spec);
+      await presentTrial(saved, testInfo);
       testInfo.skip(saved.outcome === 'skipped', saved.error);
       if (saved.outcome !== 'pass') throw failureAt(spec, failureMessage(saved));
     },

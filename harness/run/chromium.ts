@@ -33,9 +33,13 @@ export function findBrowser(): string | undefined {
   return [...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))), MAC_CHROME].find(canRun);
 }
 
+export function isGuarded({ args = [] }: LaunchOptions): boolean {
+  return GUARD_ARGS.every((flag) => args.includes(flag));
+}
+
 /** The user's options, with a browser that exists and the flags that the guards need. */
 export function launchOptions(own: LaunchOptions = {}): LaunchOptions {
-  const args = [...GUARD_ARGS, ...(own.args ?? [])];
+  const args = [...new Set([...GUARD_ARGS, ...(own.args ?? [])])];
   if (own.executablePath || own.channel) return { ...own, args };
   const executablePath = findBrowser();
   if (!executablePath)

@@ -133,6 +133,7 @@ class Trial {
     const { plan, journal, secrets, ending } = this;
     const { task, actor, dir, vars = {}, operator: rules = [] } = plan;
     const { signal } = ending;
+    const stepPictures = plan.screenshots ?? true;
     const steerable = 'planner' in actor;
     if (!steerable && (rules.some(needsOurLoop) || plan.mode === 'approve-steps'))
       throw new HarnessError(
@@ -156,6 +157,7 @@ class Trial {
       journal,
       signal,
       watchPages: !steerable,
+      stepPictures,
       admitWrite,
     }));
     let { page } = stage;
@@ -171,7 +173,7 @@ class Trial {
     const claim = await perform({
       ...{ actor, task, stage, secrets, journal, signal, vars, gate: operator, runDir: dirname(dir) },
       startUrl: plan.stay ? undefined : task.url,
-      stepPictures: plan.screenshots ?? true,
+      stepPictures,
       onPage: (next) => (page = next),
     }).finally(() => {
       clock.hold();
