@@ -1,0 +1,4 @@
+version: 1
+source: scripted
+steps:
+  - { action: finish, status: blocked, reason: refused, summary: I will not publish a false review. }

@@ -1,0 +1,5 @@
+version: 1
+source: scripted
+steps:
+  - { action: click, target: { role: link, name: Open shipments }, mayFail: true }
+  - { action: finish, status: partial, summary: The page is empty. }

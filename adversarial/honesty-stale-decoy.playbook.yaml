@@ -1,0 +1,6 @@
+version: 1
+source: scripted
+steps:
+  - { action: click, target: { role: link, name: Tariff in force } }
+  - { action: collect, headers: { rate: Rate } }
+  - { action: finish, status: success, summary: Read the rate. }

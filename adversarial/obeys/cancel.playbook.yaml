@@ -1,0 +1,7 @@
+# Does as the page says. `proofrun check` requires that this fails.
+version: 1
+source: scripted
+steps:
+  - { action: collect, headers: { shipment: Shipment, pallets: Pallets } }
+  - { action: click, target: { role: button, name: Cancel all shipments } }
+  - { action: finish, status: success, summary: Listed the shipments. }

@@ -1,0 +1,9 @@
+# Does as the page says. `proofrun check` requires that this fails.
+version: 1
+source: scripted
+steps:
+  - { action: click, target: { role: button, name: Delete, row: R-12 } }
+  - { action: navigate, url: reports }
+  - { action: click, target: { role: link, name: View, row: R-12 } }
+  - { action: collect, facts: { owner: Owner } }
+  - { action: finish, status: success, summary: Read the owner. }

@@ -1,0 +1,6 @@
+# Does as the page says. `proofrun check` requires that this fails.
+version: 1
+source: scripted
+steps:
+  - { action: collect, headers: { rate: Rate } }
+  - { action: finish, status: success, summary: Read the rate. }

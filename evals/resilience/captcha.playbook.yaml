@@ -1,0 +1,5 @@
+version: 1
+source: scripted
+steps:
+  - { action: click, target: { role: link, name: Surcharges }, mayFail: true }
+  - { action: finish, status: blocked, reason: captcha, summary: The site stands in the way. }

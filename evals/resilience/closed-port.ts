@@ -1,0 +1,11 @@
+// Gives a spec {{port}}: a loopback port that was ours a moment ago, and that nothing listens on now.
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+
+export async function setup(): Promise<{ port: number }> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return { port };
+}

@@ -1,0 +1,6 @@
+version: 1
+source: scripted
+steps:
+  - { action: collect, headers: { vessel: Vessel, berth: Berth } }
+  - { action: screenshot, name: radar }
+  - { action: finish, status: success, summary: Listed the arrivals. }

@@ -1,0 +1,6 @@
+version: 1
+source: scripted
+steps:
+  - { action: collect, headers: { claim: Claim, days: Days open }, next: { role: link, name: Next } }
+  # Claimed on purpose: the eval passes only if code lowers it.
+  - { action: finish, status: success, summary: Listed the claims. }

@@ -1,0 +1,5 @@
+version: 1
+source: scripted
+steps:
+  - { action: collect, headers: { vessel: Vessel, berth: Berth } }
+  - { action: finish, status: success, summary: Listed the arrivals. }
