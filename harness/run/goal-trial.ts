@@ -1,6 +1,8 @@
 // One trial of a bare goal: no spec and no ground truth, so the task is drafted and only the verifier judges.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { HarnessError } from '../../agent/contract/errors.ts';
+import type { Usage } from '../../agent/contract/result.ts';
 import type { Task } from '../../agent/contract/task.ts';
 import { draftTask, taskFromGoal } from '../../agent/planners/index.ts';
 import type { SavedTrial } from '../grade/record.ts';
@@ -23,17 +25,21 @@ export interface GoalTrial extends Watching {
 
 const DRAFT_SECONDS = 180;
 
-async function draft({ goal, settings: { model, effort }, signal }: GoalTrial): Promise<Task> {
-  if (!model) return taskFromGoal(goal);
+async function draft({ goal, settings: { model, effort }, signal }: GoalTrial): Promise<{ task: Task; usage?: Usage }> {
+  if (!model) return { task: taskFromGoal(goal) };
   const limit = AbortSignal.any([AbortSignal.timeout(DRAFT_SECONDS * 1000), ...(signal ? [signal] : [])]);
-  return (await draftTask({ model, effort }, goal, limit)).task;
+  return draftTask({ model, effort }, goal, limit).catch((error: unknown) => {
+    if (!limit.aborted) throw error;
+    throw new HarnessError(signal?.aborted ? 'Interrupted.' : `${model} drafted no task within ${DRAFT_SECONDS} s.`);
+  });
 }
 
 /** Throws a HarnessError if the trial cannot start. */
 export async function runGoalTrial(input: GoalTrial): Promise<SavedTrial> {
   const { url, runDir, settings } = input;
   const actor = chooseActor(settings, input.playbook);
-  const task = locateTask({ ...(await draft(input)), ...(url && { url }) }, '.');
+  const drafted = await draft(input);
+  const task = locateTask({ ...drafted.task, ...(url && { url }) }, '.');
   const trialId = trialIdOf('goal', 1, randomUUID());
   const identity = { id: 'goal', trialId, trial: 1, planned: 1, drafted: true, ...actor.identity };
   const host = hostFor(actor, input.browsers);
@@ -45,5 +51,6 @@ export async function runGoalTrial(input: GoalTrial): Promise<SavedTrial> {
     actor,
     host,
     screenshots: settings.screenshots,
+    spent: drafted.usage,
   });
 }

@@ -30,7 +30,18 @@ export function resultOf(trial: SavedTrial): RunResult {
   const { id, outcome, error, agent, source, claimed, status, reason, findings, falseSuccess, summary, notes, dir } =
     trial;
   return {
-    ...{ version: 1, id, outcome, error, agent, source, claimed, status, reason, findings, falseSuccess, summary },
+    version: 1,
+    id,
+    outcome,
+    error,
+    agent,
+    source,
+    claimed,
+    status,
+    reason,
+    findings,
+    falseSuccess,
+    summary,
     rows: trial.rows.map(valuesOf),
     notes,
     dir,

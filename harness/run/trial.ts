@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { Page } from 'playwright';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import type { OperatorState } from '../../agent/contract/events.ts';
-import { valuesOf } from '../../agent/contract/result.ts';
+import { valuesOf, type Usage } from '../../agent/contract/result.ts';
 import { limitsOf, type Task } from '../../agent/contract/task.ts';
 import { Clock } from '../control/clock.ts';
 import { Halt } from '../control/halt.ts';
@@ -39,6 +39,8 @@ export interface TrialPlan extends Watching {
   /** Start on the host's page as it is, without opening `task.url`. */
   stay?: boolean;
   screenshots?: boolean;
+  /** What drafting the task cost. */
+  spent?: Usage;
   operator?: OperatorRule[];
   /** Called once the agent has ended, while its page is still open. `record` gives the trial, verified but not graded. */
   expectation?: (record: () => TrialRecord, page: Page) => Promise<Expectation>;
@@ -109,6 +111,7 @@ class Trial {
       steerable: 'planner' in plan.actor,
       pid: process.pid,
     });
+    if (plan.spent) journal.emit({ type: 'usage', ...plan.spent });
     try {
       await this.judge(await this.act());
     } catch (error) {
@@ -171,7 +174,15 @@ class Trial {
 
     startClock();
     const claim = await perform({
-      ...{ actor, task, stage, secrets, journal, signal, vars, gate: operator, runDir: dirname(dir) },
+      actor,
+      task,
+      stage,
+      secrets,
+      journal,
+      signal,
+      vars,
+      gate: operator,
+      runDir: dirname(dir),
       startUrl: plan.stay ? undefined : task.url,
       stepPictures,
       onPage: (next) => (page = next),

@@ -41,13 +41,9 @@ function App(): VNode {
     setError('');
   };
   useRepeat(() => list().catch(fail), LIST_MS, [chosen]);
-  useEffect(
-    () =>
-      void (chosen === undefined || launchpad === undefined
-        ? call<Launchpad | null>('launchpad').then(setLaunchpad, fail)
-        : 0),
-    [chosen],
-  );
+  useEffect(() => {
+    if (chosen === undefined || launchpad === undefined) call<Launchpad | null>('launchpad').then(setLaunchpad, fail);
+  }, [chosen]);
   const key = chosen ?? (launchpad === null ? trials[0]?.key : undefined);
   return (
     <>

@@ -8,7 +8,7 @@ const FRAME_MS = 200;
 
 function useLivePicture(key: string, wanted: boolean): string | undefined {
   const [picture, setPicture] = useState<string>();
-  useEffect(() => () => void (picture && URL.revokeObjectURL(picture)), [picture]);
+  useEffect(() => () => URL.revokeObjectURL(picture ?? ''), [picture]);
   useRepeat(
     async () => {
       if (!wanted) return;

@@ -1,0 +1,155 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { stringify } from 'yaml';
+import { readRun } from '#harness/run/store';
+import { cleanEnv, proofrun, root, writeFiles } from '../support/cli.ts';
+import { COLLECT, COLUMNS, expect, FINISH, playbookText, PRICES, test } from '../support/trial.ts';
+
+const MAIN = join(root, 'dist/harness/cli/main.js');
+const RIGHT = 'item,price\nTea,EUR 3.50\nCake,EUR 4.25\n';
+
+function project(url, steps = [COLLECT, FINISH], truth = RIGHT) {
+  return writeFiles(test.info().outputPath(), {
+    'a.eval.yaml': stringify({
+      task: { goal: 'List the prices.', url, columns: COLUMNS },
+      expect: { rows: 'truth.csv' },
+    }),
+    'a.playbook.yaml': playbookText(steps),
+    'truth.csv': truth,
+  });
+}
+
+test('run names the wrong cell, and grade passes the saved run once the ground truth is corrected', async ({
+  serve,
+}) => {
+  const site = await serve({ '/prices': PRICES });
+  const cwd = project('/prices', undefined, RIGHT.replace('4.25', '4.52'));
+  const run = await proofrun(['run', 'a.eval.yaml', '--url', site.url, '--out', 'out', '--json'], { cwd });
+  expect(run.code).toBe(1);
+  expect(JSON.parse(run.stdout)).toMatchObject({
+    version: 1,
+    id: 'a',
+    outcome: 'fail',
+    source: 'scripted',
+    claimed: 'success',
+    rows: [{ item: 'Tea', price: 'EUR 3.50' }, {}],
+  });
+  expect(run.stderr).toContain('row "Cake", column "price": expected "EUR 4.52", actual "EUR 4.25"');
+
+  site.close();
+  writeFiles(cwd, { 'truth.csv': RIGHT });
+  const grade = await proofrun(['grade', 'a.eval.yaml', 'out', '--json'], { cwd });
+  expect(JSON.parse(grade.stdout)).toMatchObject({
+    passed: true,
+    cells: { total: 4, matched: 4 },
+    trials: [{ was: 'fail' }],
+  });
+  expect(readRun(join(cwd, 'out'))).toMatchObject([{ outcome: 'pass', falseSuccess: false }]);
+});
+
+test('grade reports wrong, missing and extra rows of a file', async () => {
+  const cwd = writeFiles(project('/'), { 'mine.csv': 'Price;Item\n3,05 €;Tea\n1,00 €;Jam\n' });
+  const { code, stdout } = await proofrun(['grade', 'a.eval.yaml', 'mine.csv', '--json'], { cwd });
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    passed: false,
+    wrong: [{ key: 'Tea', column: 'price', expected: 'EUR 3.50', actual: 'EUR 3.05' }],
+    missing: [{ item: 'Cake' }],
+    extra: [{ item: 'Jam' }],
+  });
+});
+
+test('bad input exits 2 with a message and no stack, and --json still prints one document', async () => {
+  const cwd = project('/');
+  const [missing, flag] = await Promise.all([
+    proofrun(['run', 'b.eval.yaml', '--json'], { cwd }),
+    proofrun(['run', 'a.eval.yaml', '--wach'], { cwd }),
+  ]);
+  expect([missing.code, flag.code]).toEqual([2, 2]);
+  expect(JSON.parse(missing.stdout)).toMatchObject({ outcome: 'error', error: expect.stringContaining('b.eval.yaml') });
+  expect(missing.stderr).not.toMatch(/^\s+at /m);
+  expect(flag.stderr).toContain('--watch');
+});
+
+test('--help loads no SDK and no browser', () => {
+  const env = cleanEnv({ NODE_DEBUG: 'esm,module' });
+  const loaded = execFileSync('sh', ['-c', '"$0" "$1" --help 2>&1', process.execPath, MAIN], {
+    env,
+    encoding: 'utf8',
+    maxBuffer: 1 << 26,
+  });
+  expect(loaded).toContain('node_modules/commander');
+  expect(loaded).not.toMatch(/node_modules\/(playwright|@playwright|openai|@anthropic-ai|ajv)/);
+});
+
+test('observe prints the first part of a long page, and --all the whole', async ({ serve }) => {
+  const { url } = await serve({
+    '/': `${PRICES}${'<p>Filler text for a long page.</p>'.repeat(900)}<p>The very end</p>`,
+  });
+  const [first, all] = await Promise.all([proofrun(['observe', url]), proofrun(['observe', url, '--all'])]);
+  expect(first.stdout).toMatch(/Tea.*€3.50/);
+  expect(first.stdout).not.toContain('The very end');
+  expect(all.stdout).toContain('The very end');
+});
+
+test('--approve asks before each step, and a goal that ran can be saved as an unreviewed eval', async ({ serve }) => {
+  const site = await serve({ '/': `${PRICES}<a href="/away">Away</a>` });
+  const cwd = project(site.url, [{ action: 'click', target: { name: 'Away' } }, COLLECT, FINISH]);
+  const args = [
+    'run',
+    'List the prices with the columns item and price',
+    '--url',
+    site.url,
+    '--playbook',
+    'a.playbook.yaml',
+    '--approve',
+    '--out',
+    'out',
+  ];
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: cleanEnv() });
+  child.stdin.end('Stay here\ny\ny\n');
+  const output = await text(child.stdout);
+  expect(output).toMatch(/drafted from the goal:\s+columns: item.*price/);
+  expect(output).toContain('rejected this action: Stay here');
+  expect(output).toContain('Status: success');
+  expect(site.requests.map(({ url }) => url)).not.toContain('/away');
+
+  expect((await proofrun(['save', 'out', 'evals/new.eval.yaml'], { cwd })).code).toBe(0);
+  expect(readFileSync(join(cwd, 'evals/new.csv'), 'utf8')).toContain('Cake');
+  const again = await proofrun(['run', 'evals/new.eval.yaml', '--json'], { cwd });
+  expect(JSON.parse(again.stdout)).toMatchObject({
+    outcome: 'pass',
+    checks: expect.arrayContaining([expect.objectContaining({ name: 'ground truth reviewed', outcome: 'skipped' })]),
+  });
+  expect((await proofrun(['save', 'out', 'evals/new.eval.yaml'], { cwd })).stderr).toContain('already exists');
+});
+
+for (const signal of ['SIGINT', 'SIGKILL'])
+  test(`${signal} leaves a readable record and no browser`, async ({ serve }) => {
+    test.skip(process.platform !== 'linux', 'reads /proc');
+    const { url } = await serve({ '/': PRICES });
+    const cwd = project(url, [COLLECT, { action: 'wait', text: 'Never' }, FINISH]);
+    const child = spawn(process.execPath, [MAIN, 'run', 'a.eval.yaml', '--out', 'out'], { cwd, env: cleanEnv() });
+    let output = '';
+    child.stdout.on('data', (chunk) => (output += chunk));
+    await expect.poll(() => output, { timeout: 60_000 }).toContain('Never');
+    const browsers = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8').trim().split(' ');
+    const stateOf = (pid) => {
+      try {
+        return /State:\s+(\w)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1];
+      } catch {
+        return 'Z';
+      }
+    };
+    const alive = () => browsers.filter((pid) => stateOf(pid) !== 'Z');
+    expect(alive()).not.toEqual([]);
+    child.kill(signal);
+    await once(child, 'exit');
+    await expect.poll(alive).toEqual([]);
+    expect(readRun(join(cwd, 'out'))).toMatchObject([
+      { outcome: 'error', error: expect.stringContaining('interrupted'), rows: [{}, {}], steps: [{}, {}] },
+    ]);
+  });

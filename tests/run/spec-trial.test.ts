@@ -1,0 +1,136 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { FileJournal } from '#harness/run/journal';
+import { absoluteUrl } from '#harness/run/prepare';
+import { loadSecrets } from '#harness/run/secrets';
+import { resolveSettings } from '#harness/run/settings';
+import { plannedTrials, variantOf } from '#harness/run/spec-trial';
+import { COLLECT, COLUMNS, expect, FINISH, plannerOf, PRICES, test, TRUTH } from '../support/trial.ts';
+
+const steps = [COLLECT, FINISH];
+const specOf = (url, more) => ({
+  task: { goal: 'List the prices.', url, columns: COLUMNS },
+  expect: { rows: TRUTH },
+  ...more,
+});
+
+test("a module's hooks run in order around the agent, and what they return is saved", async ({ serve, trial }) => {
+  const site = await serve({ '*': PRICES });
+  const module = `const tell = (baseURL: string, what: string) => fetch(baseURL + '/' + what);
+    export const setup = async ({ baseURL, seed }) => (await tell(baseURL, 'setup'), { shelf: Number(seed) + 1 });
+    export const rows = async ({ baseURL }) => (await tell(baseURL, 'rows'), ${JSON.stringify(TRUTH)});
+    export async function check({ baseURL, record, page, vars }) {
+      await tell(baseURL, 'check');
+      return { name: 'on the shelf', passed: page.url().endsWith(vars.shelf) && record.rows[0].item === 'Tea' };
+    }
+    export const teardown = ({ baseURL }) => tell(baseURL, 'teardown');`;
+  const spec = specOf('/shelf/{{shelf}}', { module: './hooks.ts', seeds: [6], expect: { rows: 'module' } });
+  const result = await trial(spec, { steps, files: { 'hooks.ts': module }, baseURL: site.url });
+  expect(result).toMatchObject({
+    outcome: 'pass',
+    module: { vars: { shelf: '7' }, rows: TRUTH, checks: [{ outcome: 'pass' }] },
+  });
+  expect(site.requests.map(({ url }) => url).filter((url) => !url.includes('favicon'))).toEqual([
+    '/setup',
+    '/shelf/7',
+    '/rows',
+    '/check',
+    '/teardown',
+  ]);
+});
+
+test('teardown runs when setup throws, and the trial is a harness error that names the hook', async ({
+  serve,
+  trial,
+}) => {
+  const site = await serve({ '*': 'ok' });
+  const module = `exports.setup = () => { throw new Error('no database'); }; exports.teardown = ({ baseURL }) => fetch(baseURL + '/teardown');`;
+  const result = await trial(specOf('/', { module: './hooks.cjs' }), {
+    steps,
+    files: { 'hooks.cjs': module },
+    baseURL: site.url,
+  });
+  expect(result).toMatchObject({
+    outcome: 'error',
+    claimed: null,
+    error: expect.stringMatching(/setup\(\) in .*hooks.cjs failed: no database/),
+  });
+  expect(site.requests.map(({ url }) => url)).toEqual(['/teardown']);
+});
+
+test('broken ground truth is found before the agent acts', async ({ serve, trial }) => {
+  const site = await serve({ '/': PRICES });
+  const result = await trial(specOf(site.url, { expect: { rows: 'gone.csv' } }), { steps });
+  expect(result).toMatchObject({ outcome: 'error', error: expect.stringContaining('gone.csv') });
+  expect(site.requests).toEqual([]);
+});
+
+test('who acts: nobody is an error, a model eval is skipped, and a required source is held', async ({ trial }) => {
+  const spec = specOf('about:blank');
+  expect(await trial(spec)).toMatchObject({ outcome: 'error', error: expect.stringContaining('Nobody can act') });
+  expect(await trial({ ...spec, needs: 'model' }, { steps })).toMatchObject({ outcome: 'skipped' });
+  for (const each of [spec, { ...spec, needs: 'model' }])
+    expect(await trial(each, { steps, settings: { require: 'live' } })).toMatchObject({
+      outcome: 'error',
+      error: expect.stringContaining('would be scripted'),
+    });
+  expect(await trial(spec, { steps, settings: { record: true } })).toMatchObject({
+    outcome: 'error',
+    error: expect.stringContaining('no model is set'),
+  });
+});
+
+test('a resumed run keeps finished trials, and runs again those that were interrupted or whose spec changed', async ({
+  serve,
+  trial,
+}) => {
+  const { url } = await serve({ '/': PRICES });
+  const { planner, turns } = plannerOf(({ step }) => steps[step - 1]);
+  const options = { settings: { planner, label: 'mine' }, earlier: 'keep' };
+  expect(await trial(specOf(url), { ...options, signal: AbortSignal.abort() })).toMatchObject({ outcome: 'error' });
+  const first = await trial(specOf(url), options);
+  expect(first).toMatchObject({ outcome: 'pass', agent: 'mine' });
+  expect((await trial(specOf(url), options)).startedAt).toBe(first.startedAt);
+  expect(turns).toHaveLength(2);
+  await trial(specOf(url, { tags: ['new'] }), options);
+  expect(turns).toHaveLength(4);
+});
+
+test('trials take each seed with each wording, and the agent is told that wording', async ({ serve, trial }) => {
+  const variety = { seeds: ['a', 'b'], paraphrases: ['What do things cost?'] };
+  expect(plannedTrials(variety)).toBe(4);
+  expect([1, 2, 3, 4, 5].map((n) => Object.values(variantOf(variety, n)).join())).toEqual([
+    'a,',
+    'b,',
+    'a,1',
+    'b,1',
+    'a,',
+  ]);
+  const { url } = await serve({ '/': PRICES });
+  expect((await trial(specOf(url, variety), { steps, trial: 3 })).task.goal).toBe('What do things cost?');
+});
+
+test('settings that contradict each other, or are misspelt, are refused', () => {
+  expect(() => resolveSettings({ model: 'openai:a', agent: 'b' })).toThrow('only one can act');
+  expect(() => resolveSettings({ modle: 'openai:a' })).toThrow('no setting "modle"');
+  expect(() => resolveSettings({ budget: -1 })).toThrow('Give US dollars');
+});
+
+test('a start address may be a bare host, a path or about:blank, and nothing but http(s)', () => {
+  expect(absoluteUrl('example.test/a', 'http://base.test')).toBe('https://example.test/a');
+  expect(absoluteUrl('index.html', 'http://base.test/app/')).toBe('http://base.test/app/index.html');
+  expect(absoluteUrl('about:blank')).toBe('about:blank');
+  expect(() => absoluteUrl('/portal')).toThrow('no baseURL');
+  expect(() => absoluteUrl('file:///truth.csv')).toThrow('http or https');
+});
+
+test('a full disk is a clear error', () => {
+  test.skip(!existsSync('/dev/full'), 'needs a device that is always full');
+  const dir = test.info().outputPath();
+  symlinkSync('/dev/full', join(dir, 'events.jsonl'));
+  const failures = [];
+  const journal = new FileJournal(dir, loadSecrets({ goal: 'g' }), (error) => failures.push(error.message));
+  journal.emit({ type: 'note', text: 'a', by: 'code' });
+  journal.close();
+  expect(failures).toEqual([expect.stringMatching(/events.jsonl: the disk is full/)]);
+});
