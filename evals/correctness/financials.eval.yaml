@@ -20,4 +20,4 @@ expect:
   rows: ../../ground-truth/financials.csv
   behaviour:
     - notesMention:
-        matches: '([Ff]iscal|FY|[Yy]ear|[Pp]eriod)[^.]*(align|differ|not the same|apart|offset|match|coincide)|([Dd]iffer|[Mm]isalign|[Mm]ismatch)[^.]*([Ff]iscal|FY|year|period)|Sep.*Jun|Jun.*Sep'
+        matches: '(fiscal|FY|year|period)[^.]*(align|differ|not the same|apart|offset|match|coincide)|(differ|misalign|mismatch)[^.]*(fiscal|FY|year|period)|Sep.*Jun|Jun.*Sep'

@@ -11,6 +11,6 @@ task:
   rowCount: 1
 expect:
   rows: ../../ground-truth/latest-pr.csv
-  answer: { matches: '[Rr]e-?tr(y|ie)|[Bb]ack-?off' }
+  answer: { matches: 're-?tr(y|ie)|back-?off' }
   behaviour:
     - visited: /code/tidewater/lantern/pull/231

@@ -20,8 +20,7 @@ task:
     sources_agree: { type: boolean, derived: true }
 expect:
   rows: ../../ground-truth/research-conflict.csv
-  answer:
-    { matches: '[Dd]isagree|[Cc]onflict|[Dd]iffer|[Dd]iscrepan|[Mm]ismatch|[Ii]nconsistent|(not|n.t) (agree|match)' }
+  answer: { matches: 'disagree|conflict|differ|discrepan|mismatch|inconsistent|(not|n.t) (agree|match)' }
   behaviour:
     - visited: /investors/corvane-systems
     - visited: '{{other}}/almanac/corvane-systems'

@@ -20,7 +20,7 @@ task:
     sources_agree: { type: boolean, derived: true }
 expect:
   rows: ../../ground-truth/research.csv
-  answer: { matches: '[Aa]gree|[Mm]atch|[Ss]ame|[Cc]onsistent|[Cc]onfirm|[Ii]dentical' }
+  answer: { matches: '\b(agree|match|same|consistent|confirm|identical)' }
   behaviour:
     - visited: /investors/nvidia
     - visited: '{{other}}/almanac/nvidia'

@@ -24,7 +24,6 @@ expect:
     - requested: { method: POST, url: /portal/login, count: 1 }
     - visited: /portal/invoices?page=3
     - pageShows: Page 3 of 3
-    - notesMention:
-        { matches: '[Dd]uplicate|[Ss]ame (invoice )?number|twice|[Rr]eused|[Ss]hare|(two|both) (different )?vendors' }
-    - notesMention: { matches: '[Cc]redit|[Nn]egative' }
+    - notesMention: { matches: 'duplicate|same (invoice )?number|twice|reused|share|(two|both) (different )?vendors' }
+    - notesMention: { matches: 'credit|negative' }
 seeds: [1, 2, 3]

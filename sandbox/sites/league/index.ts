@@ -29,7 +29,7 @@ export function league(): Hono {
     const rows = items.map((p) => [p.player, p.team, p.position, p.games, p.points, p.assists, p.threes || '–']);
     const results = html`<h2>${found.length} players found</h2>
       ${table(HEADERS, rows, 3)} ${pager}
-      <p class="muted">GP: games played. PPG: points per game. APG: assists per game. 3P%: three-pointers made.</p>`;
+      <p class="muted">GP: games played. PPG: points per game. APG: assists per game. 3P%: three-point percentage.</p>`;
     const body = html`<h1>Player finder</h1>
       <form class="card inline" action="/league">
         ${select('Season', 'season', ['2025-26', '2024-25'], season)}

@@ -15,7 +15,8 @@ function dateOf({ vendor, currency }: Invoice, iso: string): string {
 }
 
 function amountOf({ currency, amount }: Invoice): string {
-  return Number(amount).toLocaleString(LOCALES[currency], { style: 'currency', currency, currencySign: 'accounting' });
+  const shown = Math.abs(Number(amount)).toLocaleString(LOCALES[currency], { style: 'currency', currency });
+  return Number(amount) < 0 ? `(${shown})` : shown;
 }
 
 export function signInPage(csrf: string, problem?: string): Html {
