@@ -1,0 +1,101 @@
+// Finds the value that stands beside a label.
+import { lookOf } from '../../page/look.ts';
+import { childrenOf, isInline } from '../../page/visible.ts';
+import type { Shown } from '../messages.ts';
+import { bounded, fold, labelKey, wholeMatcher, wildcard } from '../words.ts';
+import { everywhere, fieldValue, parentOf, shownIn, textIn } from './content.ts';
+import { isShown, shownText } from './sight.ts';
+import type { Hit, TextMap } from './text-map.ts';
+
+const LABELS = 'dt, th, label, [role=term], [role=rowheader]';
+const NAVIGATION = 'nav, button, a[href], [role=tab], [role=menuitem], [role=navigation]';
+
+export function shownAt(map: TextMap, hit: Hit): Shown {
+  const text = map.slice(hit);
+  const element = map.elementOf(hit);
+  // The link or time of a whole paragraph says nothing about a few of its words.
+  return shownText(element).length > text.length * 2 && !element.closest('a') ? text : shownIn([element], text);
+}
+
+const whole = (element: Element): Shown => shownIn([element], textIn(element));
+
+function besideCell(cell: HTMLTableCellElement): Shown | undefined {
+  const row = cell.parentElement as HTMLTableRowElement;
+  const cells = [...row.cells];
+  if (cells.length > 1 && cells.every(({ localName }) => localName === 'th')) {
+    const rows = cell.closest('table')?.rows;
+    const below = rows?.length === 2 && rows[0] === row ? rows[1]?.cells[cell.cellIndex] : undefined;
+    return below && whole(below);
+  }
+  const rest = cells.slice(cell.cellIndex + 1).filter((each) => textIn(each));
+  const [first, second] = rest;
+  if (!first) return cell.nextElementSibling ? '' : undefined;
+  const opened = second && /^[\p{Sc}(]+$/u.test(textIn(first));
+  const closing = rest[opened ? 2 : 1];
+  const parts = [...rest.slice(0, opened ? 2 : 1), ...(closing && /^[)%]+$/.test(textIn(closing)) ? [closing] : [])];
+  return shownIn(parts, parts.map(textIn).join(''));
+}
+
+function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
+  if (label instanceof HTMLLabelElement && label.control)
+    return isShown(label.control) ? whole(label.control) : undefined;
+  if (label instanceof HTMLTableCellElement) return besideCell(label);
+  if (label.localName === 'dt') {
+    const values: Element[] = [];
+    for (let at = label.nextElementSibling; at?.localName === 'dd'; at = at.nextElementSibling) values.push(at);
+    if (values.length > 0) return shownIn(values, values.map(textIn).filter(Boolean).join(', '));
+  }
+  const says = (node: Node): boolean =>
+    !!(node instanceof Element ? textIn(node) : fold(shownText(node)).replace(/^:$/, ''));
+  const siblings = childrenOf(parentOf(label) ?? label);
+  const index = siblings.indexOf(label);
+  const next = siblings.slice(index + 1, index + 40).find(says);
+  if (next instanceof Element && (!isInline(lookOf(next).display) || fieldValue(next) !== undefined))
+    return whole(next);
+  if (next) {
+    // A value that runs on in the same line ends where the next label of the same kind starts.
+    const twin = siblings
+      .slice(index + 1)
+      .find((each) => each.nodeName === label.nodeName && shownText(each).endsWith(':'));
+    const line = map.lineAfter(hit.to);
+    const end = twin ? map.text.indexOf(shownText(twin), line.from) : -1;
+    if (end >= line.from && end < line.to)
+      line.to = line.from + map.text.slice(line.from, end).replace(/[\s|·•,;]+$/, '').length;
+    return line.to > line.from ? shownAt(map, line) : '';
+  }
+  // A tile shows its figure above its label.
+  const others = siblings.slice(Math.max(0, index - 10), index).filter(says);
+  const [figure] = others;
+  if (!figure || others.length > 1) return undefined;
+  return figure instanceof Element ? whole(figure) : shownText(figure);
+}
+
+/** Every value with this label. If some are marked up as labels, or end in a colon, only those. */
+export function labelled(wanted: string, map: TextMap): Shown[] {
+  const key = labelKey(wanted);
+  const isLabel = wholeMatcher(key);
+  const found: { shown: Shown; strength: number }[] = [];
+  for (const hit of map.find(bounded(wildcard(key.replace(/^\*|\*$/g, '')), key)).slice(0, 2000)) {
+    let label = map.elementOf(hit);
+    const text = textIn(label);
+    if (!isLabel(text)) {
+      const startsPhrase = /(^|[\n|·•;,.]) ?$/.test(map.text.slice(Math.max(0, hit.from - 2), hit.from));
+      if (!startsPhrase || !/^ ?:/.test(map.text.slice(hit.to, hit.to + 2))) continue;
+      const line = map.lineAfter(hit.to);
+      const end = map.text.slice(line.from, line.to).search(/ [|·•] /);
+      found.push({ shown: shownAt(map, end < 0 ? line : { ...line, to: line.from + end }), strength: 2 });
+      continue;
+    }
+    for (let up = parentOf(label); up && !label.matches(`${LABELS}, td`) && isLabel(textIn(up)); up = parentOf(up))
+      label = up;
+    const end = map.text.indexOf(shownText(label).slice(-3), Math.max(hit.from, hit.to - 3));
+    const shown = beside(label, map, { ...hit, to: key.endsWith('*') && end >= 0 ? end + 3 : hit.to });
+    const marked = label.matches(LABELS) || text.endsWith(':');
+    if (shown !== undefined)
+      found.push({ shown, strength: marked ? 2 : map.elementOf(hit).closest(NAVIGATION) ? 0 : 1 });
+  }
+  for (const field of everywhere(':is(input, select, textarea, output)[aria-label]'))
+    if (isLabel(field.ariaLabel ?? '') && isShown(field)) found.push({ shown: whole(field), strength: 2 });
+  const strongest = Math.max(...found.map(({ strength }) => strength));
+  return found.filter(({ strength }) => strength === strongest).map(({ shown }) => shown);
+}

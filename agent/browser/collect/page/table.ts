@@ -1,0 +1,133 @@
+// A table's body under its header: the value in each column, and which rows hold no data.
+import { shownText } from './sight.ts';
+import type { Shown } from '../messages.ts';
+import { fold, labelKey } from '../words.ts';
+import { parentOf, shownIn } from './content.ts';
+import { filledCells, layOut, MAX_HEADER_ROWS, rowElements, tables } from './grid.ts';
+import type { GridCell, GridColumn, GridRow, Layout } from './grid.ts';
+
+const OPENS = /^(\(|[A-Z]{0,2}\p{Sc} ?\(?)$/u;
+const CLOSES = /^[)%]+$/;
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+
+export interface Table {
+  element: Element;
+  rows: Element[][];
+  /** Enough of its first rows to hold any header. */
+  top: GridRow[];
+}
+
+export interface BodyRow extends GridRow {
+  kind: 'data' | 'section' | 'footer' | 'repeated header';
+  section: string;
+}
+
+/** Every table, with one that is only a header joined to the headerless one after it, as fixed headers are drawn. */
+export function findTables(): Table[] {
+  const found: Table[] = [];
+  for (const element of tables()) {
+    const rows = rowElements(element);
+    const last = found.at(-1);
+    const onlyHeader = last?.element.matches('table:has(th):not(:has(tbody td))');
+    const top = layOut(rows.slice(0, MAX_HEADER_ROWS * 2));
+    const headed = top.some((row) => row.element.querySelector('th') && filledCells(row).length > 0);
+    if (last && onlyHeader && !headed && last.top[0]?.slots.length === top.at(-1)?.slots.length) {
+      found[found.length - 1] = { element, rows: [...last.rows, ...rows], top: [...last.top, ...top] };
+    } else if (top.length > 0) found.push({ element, rows, top });
+  }
+  return found;
+}
+
+/** The caption, and the lines just above the table, nearest first. */
+export function titlesOf({ element }: Table): string[] {
+  const caption = element instanceof HTMLTableElement && element.caption ? shownText(element.caption) : '';
+  const titles = [
+    caption,
+    element.ariaLabel ?? '',
+    ...(element.ariaLabelledByElements ?? []).map((by) => shownText(by)),
+  ];
+  const lines: string[] = [];
+  let looked = 0;
+  search: for (let at: Element | undefined = element; at; at = parentOf(at)) {
+    for (let above = at.previousElementSibling; above; above = above.previousElementSibling) {
+      if (++looked > 30) break search;
+      const heading = above.matches(HEADINGS) ? above : [...above.querySelectorAll(HEADINGS)].at(-1);
+      if (above.matches('table, :has(table)')) {
+        if (heading || lines.length > 0) break search;
+      } else if (heading) {
+        titles.push(shownText(heading));
+        break search;
+      } else if (lines.length < 4 && above.textContent.trim() && above.textContent.length < 300)
+        lines.push(shownText(above));
+    }
+  }
+  return [...titles, ...lines].map(fold).filter(Boolean);
+}
+
+/** A sign in a cell of its own belongs to the number beside it, even from a slot that no header covers. */
+function cellsIn(row: GridRow, column: GridColumn, { columns }: Layout): GridCell[] {
+  const cells = filledCells(row, column.from, column.to);
+  if (cells.length === 0) return cells;
+  const index = columns.indexOf(column);
+  const previous = columns[index - 1];
+  const before = filledCells(row, previous?.labels.length ? previous.to : 0, column.from).at(-1);
+  const after = filledCells(row, column.to, columns[index + 1]?.from).at(0);
+  if (before && before !== cells[0] && OPENS.test(before.text)) cells.unshift(before);
+  if (after && after !== cells.at(-1) && CLOSES.test(after.text)) cells.push(after);
+  if (cells.length > 1 && OPENS.test(cells.at(-1)?.text ?? '')) cells.pop();
+  return cells;
+}
+
+export function valueIn(row: GridRow, column: GridColumn, layout: Layout): Shown {
+  const cells = cellsIn(row, column, layout);
+  // "$ —" is a dash, and no amount.
+  if (cells.length === 2 && OPENS.test(cells[0]?.text ?? '') && !/\d/.test(cells[1]?.text ?? '')) cells.shift();
+  let text = '';
+  for (const [index, cell] of cells.entries()) {
+    const tight = index === 0 || OPENS.test(cells[index - 1]?.text ?? '') || CLOSES.test(cell.text);
+    text += (tight ? '' : ' ') + cell.text;
+  }
+  const holders = cells.length > 0 ? cells : row.slots.slice(column.from, column.to);
+  return shownIn(
+    holders.flatMap((cell) => cell?.element ?? []),
+    text,
+  );
+}
+
+/** `skip` spares the work on rows that have been read already. */
+export function bodyOf(table: Table, layout: Layout, skip?: (row: Element) => boolean): BodyRow[] {
+  const band = table.top.slice(0, layout.depth);
+  const inHeader = new Set(band.map(({ element }) => element));
+  const wording = (row: GridRow): string =>
+    labelKey(
+      filledCells(row)
+        .map(({ label }) => label)
+        .join(' '),
+    );
+  const headerLines = new Set(band.map(wording));
+  const headerStarts = new Set(band.map((row) => filledCells(row)[0]?.label));
+  const [first, second] = layout.columns;
+  const body: BodyRow[] = [];
+  let section = '';
+
+  for (const row of layOut(table.rows.filter(([element]) => element && !inHeader.has(element) && !skip?.(element)))) {
+    const leadSlot = row.slots.findIndex((cell) => cell?.text);
+    const lead = row.slots[leadSlot];
+    if (!lead) continue;
+    const alone = second && row.slots.every((cell) => cell === lead || !cell?.text);
+    const spans = second && first && leadSlot < first.to && leadSlot + lead.span > second.from;
+    const titled = lead.text.endsWith(':') || lead.element.localName === 'th' || first?.labels.length === 0;
+    let kind: BodyRow['kind'] = 'data';
+    if (headerStarts.has(lead.label) && headerLines.has(wording(row))) kind = 'repeated header';
+    else if (row.element.parentElement?.localName === 'tfoot') kind = 'footer';
+    else if (
+      alone &&
+      (spans || lead.span * 2 > row.slots.length || (leadSlot === 0 && (titled || row.slots.length === 1)))
+    ) {
+      kind = 'section';
+      section = lead.text.replace(/ ?:$/, '');
+    }
+    body.push({ ...row, kind, section });
+  }
+  return body;
+}

@@ -1,0 +1,38 @@
+// What the planner is told about the table: a few rows and what needs attention, however many rows there are.
+import { anomaliesIn } from './anomalies.ts';
+import type { Sheet } from './sheet.ts';
+import { counted, quote, some } from './words.ts';
+
+const FIRST_ROWS = 5;
+const MAX_COLUMNS = 20;
+
+/** `from` is the first row that the step added. */
+export function preview({ rows, names, columns }: Sheet, from: number): string[] {
+  if (rows.length === 0) return ['The table is empty.'];
+  const start = from < rows.length ? from : 0;
+  const shown = names.slice(0, MAX_COLUMNS);
+  const line = (index: number): string => {
+    const values = shown.map((name) => rows[index]?.[name]?.value ?? null);
+    return `${index + 1}. ${values.map((value) => (value === null ? '(empty)' : quote(value, 80))).join(' | ')}`;
+  };
+  const lines = [`The table has ${counted(rows.length, 'row')}: ${shown.join(' | ')}`];
+  for (let index = start; index < Math.min(rows.length, start + FIRST_ROWS); index++) lines.push(line(index));
+  if (rows.length > start + FIRST_ROWS + 1) lines.push('…');
+  if (rows.length > start + FIRST_ROWS) lines.push(line(rows.length - 1));
+
+  const empty: string[] = [];
+  for (const name of shown) {
+    const blank: string[] = [];
+    const invalid: string[] = [];
+    for (const [index, row] of rows.entries()) {
+      if (row[name]?.invalid) invalid.push(`row ${index + 1}: ${row[name].invalid.slice(0, 200)}`);
+      else if (row[name]?.value === null) blank.push(String(index + 1));
+    }
+    if (invalid.length > 0) lines.push(`Invalid in ${name}: ${some(invalid, 2, invalid.length, '; ')}.`);
+    const optional = columns[name]?.optional ? ', which is allowed' : '';
+    if (blank.length > 0)
+      empty.push(`${name} in ${blank.length === rows.length ? 'every row' : `row ${some(blank, 3)}`}${optional}`);
+  }
+  if (empty.length > 0) lines.push(`Still empty: ${empty.join('; ')}.`);
+  return [...lines, ...anomaliesIn(rows, columns)];
+}
