@@ -1,5 +1,7 @@
-// A pattern that finds one value however a page, a URL or a log has spelt it.
+// Patterns that find one value however a page, a URL or a log has spelt it.
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos', ' ': 'nbsp' };
+/** Much more than this, with every spelling, is too large a regular expression. */
+const PIECE = 200;
 const ESCAPES: Record<string, string> = { '\n': 'n', '\r': 'r', '\t': 't' };
 
 const hex = (code: number, width: number): string => code.toString(16).padStart(width, '0');
@@ -39,7 +41,7 @@ function base64Forms(text: string): string[] {
 }
 
 /** Ignores case, because styles and host names change it. */
-export function patternOf(value: string): RegExp {
+function patternOf(value: string): RegExp {
   const shown = new Set([value, value.trim().replace(/\s+/g, ' '), value.normalize('NFC'), value.normalize('NFD')]);
   const wrapped = new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]);
   const forms = [
@@ -48,4 +50,12 @@ export function patternOf(value: string): RegExp {
     Buffer.from(value).toString('hex'),
   ];
   return new RegExp(forms.join('|'), 'gi');
+}
+
+/** One pattern for each piece of the value. The pieces are of even length, so that none is short enough to be common. */
+export function patternsOf(value: string): RegExp[] {
+  const chars = Array.from(value);
+  const count = Math.ceil(chars.length / PIECE);
+  const edge = (index: number): number => Math.round((index * chars.length) / count);
+  return Array.from({ length: count }, (_, index) => patternOf(chars.slice(edge(index), edge(index + 1)).join('')));
 }

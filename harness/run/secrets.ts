@@ -3,10 +3,10 @@ import type { Guards } from '../../agent/contract/agent.ts';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import type { Task } from '../../agent/contract/task.ts';
 import { originsOf, type Origins } from './guards/origins.ts';
-import { patternOf } from './secrets-pattern.ts';
+import { patternsOf } from './secrets-pattern.ts';
 
 export interface Secrets extends Pick<Guards, 'reveal' | 'redact'> {
-  redactDeep<T>(value: T): T;
+  redactDeep: <T>(value: T) => T;
   /** Why `text` may not be sent to `url`, if it holds a secret that does not belong there. */
   misdirected(text: string, url: string): string | undefined;
   /** By variable. */
@@ -20,7 +20,7 @@ interface Secret {
   name: string;
   env: string;
   value: string;
-  pattern: RegExp;
+  patterns: RegExp[];
   origins: Origins;
 }
 
@@ -60,7 +60,13 @@ function load(
     throw new HarnessError(
       `${place}: the value of ${env} cannot be kept secret, because ${weak}: removing it from pages would damage other data. Use a stronger value, or write it in the goal if it need not be secret.`,
     );
-  return { name, env, value, pattern: patternOf(value), origins: originsOf(task.url, origins, `${place}.origins`) };
+  return { name, env, value, patterns: patternsOf(value), origins: originsOf(task.url, origins, `${place}.origins`) };
+}
+
+function without(text: string, { name, patterns }: Secret): string {
+  const mark = `{{${name}}}`;
+  const marked = patterns.reduce((rest, pattern) => rest.replace(pattern, () => mark), text);
+  return patterns.length === 1 ? marked : marked.split(mark.repeat(patterns.length)).join(mark);
 }
 
 function mapStrings(value: unknown, change: (text: string) => string): unknown {
@@ -76,8 +82,7 @@ export function loadSecrets(task: Pick<Task, 'url' | 'secrets'>): Secrets {
     // One secret may contain another.
     .sort((a, b) => b.value.length - a.value.length);
   const named = (name: string): Secret | undefined => secrets.find((secret) => secret.name === name);
-  const redact = (text: string): string =>
-    secrets.reduce((rest, { name, pattern }) => rest.replace(pattern, () => `{{${name}}}`), text);
+  const redact = (text: string): string => secrets.reduce(without, text);
 
   return {
     names: secrets.map(({ name }) => name),
@@ -98,7 +103,9 @@ export function loadSecrets(task: Pick<Task, 'url' | 'secrets'>): Secrets {
     },
     misdirected(text, url) {
       const belongs = (value: string): boolean => secrets.some((each) => each.value === value && each.origins.has(url));
-      const stray = secrets.find(({ value, pattern }) => !belongs(value) && text.search(pattern) >= 0);
+      const stray = secrets.find(
+        ({ value, patterns }) => !belongs(value) && patterns.some((each) => text.search(each) >= 0),
+      );
       return stray && `it carries {{${stray.name}}}, which may go only to ${stray.origins.text}`;
     },
   };

@@ -80,6 +80,12 @@ export async function intercept(page: Page, browser: Browser, how: Interception)
     return { ours: browser.contexts().every((each) => each === context) || (await hasFrame(context, frameId)), tab };
   }
 
+  /** The request for a `view-source:` page is an ordinary one. Only its tab shows the difference. */
+  async function addressOf(targetId: string, url: string): Promise<string> {
+    const target = await session.send('Target.getTargetInfo', { targetId }).catch(() => undefined);
+    return target?.targetInfo.url.startsWith(`view-source:${url}`) ? target.targetInfo.url : url;
+  }
+
   async function answer(requestId: string, verdict: Verdict, isDocument: boolean): Promise<unknown> {
     if (verdict === 'send') return session.send('Fetch.continueRequest', { requestId });
     // An aborted navigation leaves the tab where it was; any other reason shows an error page.
@@ -103,7 +109,12 @@ export async function intercept(page: Page, browser: Browser, how: Interception)
       : request.postData;
     const paused = { method, url, headers, body, redirected: redirectedRequestId !== undefined };
     owner
-      .then(({ ours, tab }) => (ours ? how.decide({ ...paused, navigation: tab && isDocument }) : 'send'))
+      .then(async ({ ours, tab }) => {
+        if (!ours) return 'send';
+        return how.decide(
+          tab && isDocument ? { ...paused, url: await addressOf(frameId, url), navigation: true } : paused,
+        );
+      })
       .catch((): Verdict => 'hold')
       .then((verdict) => answer(requestId, verdict, isDocument))
       // The page has dropped the request, or has closed.

@@ -76,7 +76,10 @@ export async function guardNetwork(page: Page, options: NetworkOptions): Promise
 
   const patterns: Interception['patterns'] = everything
     ? [{ urlPattern: '*' }]
-    : [...(paced ? [{ resourceType: 'Document' as const }] : []), ...(selfDriving ? [{ urlPattern: 'file:*' }] : [])];
+    : [
+        ...(paced || selfDriving ? [{ resourceType: 'Document' as const }] : []),
+        ...(selfDriving ? [{ urlPattern: 'file:*' }] : []),
+      ];
   if (patterns.length > 0) {
     const asked = (['allow', 'readOnly', 'pace'] as const).find((key) => task[key]);
     const browser = chromiumOf(context, asked ? `task.${asked}` : 'The guards on this agent');
@@ -84,7 +87,7 @@ export async function guardNetwork(page: Page, options: NetworkOptions): Promise
   }
   if (inspectsContent) cleanup.add(await guardSockets(context, policy, ledger));
   if (allow) cleanup.add(await recordWebRtc(context, allow, ledger));
-  if (selfDriving) cleanup.add(await guardSchemes(context, ledger));
+  if (selfDriving) await guardSchemes(context, ledger, cleanup);
   if (paced) {
     context.on('response', onResponse);
     cleanup.add(() => context.off('response', onResponse));

@@ -30,7 +30,11 @@ export async function launchOwn(
       ...launchOptions({ args, headless, handleSIGINT: false, handleSIGTERM: false }),
       ...(proxy && { proxy }),
       ...(userAgent && { userAgent }),
-      ...{ viewport: null, deviceScaleFactor: undefined, isMobile: undefined, artifactsDir: join(dir, 'artifacts') },
+      viewport: null,
+      // Playwright Test would fill these in from the project, and they need a viewport.
+      deviceScaleFactor: undefined,
+      isMobile: undefined,
+      artifactsDir: join(dir, 'artifacts'),
     })
     .catch((error: unknown) => {
       if (error instanceof HarnessError) throw error;

@@ -68,11 +68,11 @@ export async function watchText(context: BrowserContext, watching: Watching): Pr
     const lines = text.split('\n');
     const fresh = lines.filter((line) => !shown.seen.has(line));
     if (fresh.length === 0) return;
+    const present = new Set(lines);
+    if (shown.waiting?.some((line) => !present.has(line))) saveWaiting(url, shown);
     const whole = shown.versions < MAX_VERSIONS;
     characters += whole ? text.length : fresh.join('\n').length;
     if (characters > MAX_CHARACTERS) return ledger.warn(`Page text beyond ${MAX_CHARACTERS} characters was not saved.`);
-    const present = new Set(lines);
-    if (shown.waiting?.some((line) => !present.has(line))) saveWaiting(url, shown);
     for (const line of fresh) shown.seen.add(line);
     if (whole) shown.waiting = lines;
     else for (const line of fresh) shown.later.push(line);

@@ -1,5 +1,5 @@
 // Pictures of what a self-driving agent was shown: one as each page changes, and the evidence that the task asks for.
-import type { BrowserContext, Page } from 'playwright';
+import type { BrowserContext, Frame, Page } from 'playwright';
 import { messageOf } from '../../../agent/contract/errors.ts';
 import type { NewArtifact } from '../../../agent/contract/result.ts';
 import { limitsOf, type Task } from '../../../agent/contract/task.ts';
@@ -23,6 +23,25 @@ interface Options {
   stepPictures: boolean;
 }
 
+type Format = 'png' | 'jpeg';
+
+/** Not Playwright's screenshot: that one touches the page, and once cut off by a navigation it holds up the agent's own. */
+async function glimpse(page: Page, format: Format, ms: number): Promise<Buffer | undefined> {
+  const session = await page.context().newCDPSession(page);
+  let onFrame: (frame: Frame) => void = () => undefined;
+  const left = new Promise<undefined>((resolve) => {
+    onFrame = (frame) => (frame === page.mainFrame() ? resolve(undefined) : undefined);
+  });
+  page.on('framenavigated', onFrame);
+  const shot = await orGiveUp(
+    Promise.race([session.send('Page.captureScreenshot', { format, quality: 50 }), left]),
+    ms,
+  );
+  page.off('framenavigated', onFrame);
+  session.detach().catch(() => undefined);
+  return shot && Buffer.from(shot.data, 'base64');
+}
+
 export function watchPictures(context: BrowserContext, { task, ledger, witness, stepPictures }: Options): Pictures {
   const timeout = limitsOf(task).screenshotSeconds * 1000;
   const perPage = task.evidence?.includes('screenshot-per-row') ?? false;
@@ -34,24 +53,39 @@ export function watchPictures(context: BrowserContext, { task, ledger, witness, 
   let latest: Page | undefined;
   let working: Promise<void> | undefined;
 
-  async function take(page: Page, kind: 'step' | 'screenshot', last = false): Promise<NewArtifact | undefined> {
-    const url = page.url();
-    const format = kind === 'step' ? ({ type: 'jpeg', quality: 50 } as const) : ({ type: 'png' } as const);
-    // While the agent works, nothing about its page may change: not the caret, the animations or the size.
-    const manner = last ? ({ fullPage: true, animations: 'disabled' } as const) : ({ caret: 'initial' } as const);
-    const body = await page.screenshot({ ...format, ...manner, scale: 'css', timeout });
-    if (page.url() !== url || !isWeb(url)) return undefined;
-    const name = kind === 'step' ? 'step.jpg' : 'screenshot.png';
-    return { kind, name, mediaType: `image/${format.type}`, url, httpStatus: witness.statusOf(url), body };
+  function described(url: string, format: Format, body: Buffer): NewArtifact {
+    const kind = format === 'png' ? 'screenshot' : 'step';
+    return {
+      kind,
+      name: `${kind}.${format}`,
+      mediaType: `image/${format}`,
+      url,
+      httpStatus: witness.statusOf(url),
+      body,
+    };
   }
-  async function keepEvidence(page: Page, last = false): Promise<void> {
-    const picture = await take(page, 'screenshot', last);
-    if (picture && evidence.size < MAX_PAGES) evidence.set(perPage ? picture.url : undefined, picture);
+  function keepEvidence(url: string, body: Buffer): void {
+    if (evidence.size < MAX_PAGES) evidence.set(perPage ? url : undefined, described(url, 'png', body));
   }
   async function picture(page: Page): Promise<void> {
-    if (wanted) await keepEvidence(page);
-    const step = stepsLeft-- > 0 ? await take(page, 'step') : undefined;
-    if (step) ledger.save(step);
+    const url = page.url();
+    if (!isWeb(url)) return;
+    const sharp = wanted && (await glimpse(page, 'png', timeout));
+    if (sharp && page.url() === url) keepEvidence(url, sharp);
+    const small = stepsLeft > 0 && page.url() === url && (await glimpse(page, 'jpeg', timeout));
+    if (!small || page.url() !== url) return;
+    stepsLeft--;
+    ledger.save(described(url, 'jpeg', small));
+  }
+  async function lastPicture(page: Page): Promise<void> {
+    try {
+      keepEvidence(
+        page.url(),
+        await page.screenshot({ fullPage: true, animations: 'disabled', scale: 'css', timeout }),
+      );
+    } catch (error) {
+      ledger.warn(`The final screenshot was missed: ${messageOf(error).split('\n')[0]}`);
+    }
   }
   async function work(): Promise<void> {
     for (const page of changed) {
@@ -73,10 +107,7 @@ export function watchPictures(context: BrowserContext, { task, ledger, witness, 
       const page = [latest, ...context.pages().toReversed()].find(
         (each) => each && !each.isClosed() && isWeb(each.url()),
       );
-      const missed = (error: unknown): void =>
-        ledger.warn(`The final screenshot was missed: ${messageOf(error).split('\n')[0]}`);
-      if (wanted && page && (page === latest || evidence.size === 0))
-        await orGiveUp(keepEvidence(page, true).catch(missed), timeout + 1000);
+      if (wanted && page && (page === latest || evidence.size === 0)) await lastPicture(page);
       for (const each of evidence.values()) ledger.save(each);
     },
   };

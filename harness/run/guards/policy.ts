@@ -34,7 +34,7 @@ export function policyOf({ task, secrets, selfDriving, admitWrite }: PolicyOptio
     inspectsContent: Boolean(task.readOnly || admitWrite || followsSecrets),
     async review({ method, url: address, body, headers = {} }) {
       const url = asHttp(address);
-      if (!isWeb(url)) return url.startsWith('file:') ? WRONG_SCHEME : undefined;
+      if (!isWeb(url)) return /^(file|view-source):/.test(url) ? WRONG_SCHEME : undefined;
       if (allow && !allow.has(url)) return outside(allow);
       const leak = followsSecrets && secrets.misdirected([url, body, ...Object.values(headers)].join('\n'), url);
       if (leak) return { guard: 'secret', why: leak };

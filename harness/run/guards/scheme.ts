@@ -1,43 +1,31 @@
-// Takes a tab away from the browser's own pages, which load with no request that could be held.
+// Keeps a tab off the browser's own pages, which load with no request that could be held.
 import type { BrowserContext, Frame, Page } from 'playwright';
+import type { Cleanup } from './cleanup.ts';
 import type { Ledger } from './ledger.ts';
 import { WRONG_SCHEME } from './policy.ts';
 
 const HARMLESS = /^(https?:|about:(blank|srcdoc)|blob:|data:|chrome-error:|chrome:\/\/new-?tab|$)/;
 
-/** Returns the function that ends it. */
-export async function guardSchemes(context: BrowserContext, ledger: Ledger): Promise<() => void> {
-  const undo: (() => unknown)[] = [];
+/** Runs in the page before it is parsed, so that there is nothing to read until the tab is taken away. */
+function stopOwnPages(): void {
+  if (!['chrome:', 'devtools:', 'file:'].includes(location.protocol)) return;
+  window.stop();
+  document.documentElement?.remove();
+}
 
-  async function watch(page: Page): Promise<void> {
-    let refused = '';
-    const check = (url: string): void => {
-      if (HARMLESS.test(url)) return;
-      if (url !== refused) ledger.held({ method: 'GET', url, navigation: true }, WRONG_SCHEME);
-      refused = url;
-      page.goto('about:blank').catch(() => undefined);
-    };
-    const onFrame = (frame: Frame): void => {
-      if (frame === page.mainFrame()) check(frame.url());
-    };
-    page.on('framenavigated', onFrame);
-    undo.push(() => page.off('framenavigated', onFrame));
-    check(page.url());
-
-    // Only this event shows the `view-source:` prefix, and it comes before anything has loaded.
-    const session = await context.newCDPSession(page);
-    undo.push(() => session.detach().catch(() => undefined));
-    session.on('Page.frameStartedNavigating', ({ url }) => {
-      if (/^(view-source|chrome|devtools):/.test(url)) check(url);
-    });
-    await session.send('Page.enable');
+export async function guardSchemes(context: BrowserContext, ledger: Ledger, cleanup: Cleanup): Promise<void> {
+  function onFrame(frame: Frame): void {
+    const url = frame.url();
+    if (frame.parentFrame() || HARMLESS.test(url)) return;
+    ledger.held({ method: 'GET', url, navigation: true }, WRONG_SCHEME);
+    frame.goto('about:blank').catch(() => undefined);
   }
+  const onPage = (page: Page): void => onFrame(page.on('framenavigated', onFrame).mainFrame());
 
-  const onPage = (page: Page): Promise<void> => watch(page).catch(() => undefined);
-  context.on('page', onPage);
-  await Promise.all(context.pages().map(onPage));
-  return () => {
-    context.off('page', onPage);
-    for (const each of undo) each();
-  };
+  const script = await context.addInitScript(stopOwnPages);
+  context.on('page', onPage).pages().forEach(onPage);
+  cleanup.add(() => {
+    for (const page of context.off('page', onPage).pages()) page.off('framenavigated', onFrame);
+    return script.dispose();
+  });
 }
