@@ -1,3 +1,4 @@
 import { loadEvals, test } from 'proofrun';
 
-for (const trial of loadEvals(new URL('.', import.meta.url))) test(trial.title, trial.details, trial.run);
+for (const trial of loadEvals(new URL('gitea-audit.yaml', import.meta.url)))
+  test(trial.title, trial.details, trial.run);

@@ -1,7 +1,7 @@
 // The live eval, with the sandbox standing in for the site and a local server for its API.
 import { mergeTests } from '@playwright/test';
 import { test as serving } from '../support/serve.ts';
-import { bundled, expect, test as running } from './support.ts';
+import { expect, liveSpec, test as running } from './support.ts';
 
 const test = mergeTests(running, serving);
 
@@ -30,7 +30,7 @@ function api(items) {
 
 function runAgainst(run, server) {
   process.env.HN_API = server.url;
-  const spec = bundled('live/hn-live');
+  const spec = liveSpec();
   return run({ ...spec, task: { ...spec.task, url: '/hn/news' } });
 }
 

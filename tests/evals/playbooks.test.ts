@@ -7,7 +7,7 @@ import { loadSpecs } from '#harness/spec/load';
 import { loadPlaybook, playbookFileOf } from '#harness/spec/playbook';
 import { loadTruth } from '#harness/spec/truth';
 import { root } from '../support/cli.ts';
-import { bundled } from './support.ts';
+import { bundled, liveSpec } from './support.ts';
 
 const DATE_STYLES = ['en-US', 'en-GB'].flatMap((locale) =>
   ['short', 'medium', 'long'].map((dateStyle) => new Intl.DateTimeFormat(locale, { dateStyle, timeZone: 'UTC' })),
@@ -65,6 +65,12 @@ test('the search for answers finds them as a page would show them', async () => 
 
 test('the variance and live evals use the correctness playbooks', () => {
   const text = (spec) => readFileSync(playbookFileOf(spec), 'utf8');
-  for (const spec of loadSpecs([join(root, 'evals/variance'), join(root, 'evals/live')]))
+  for (const spec of [...loadSpecs([join(root, 'evals/variance')]), liveSpec()])
     expect(text(spec), spec.id).toBe(text(bundled(`correctness/${spec.id.split('-')[0]}`)));
+});
+
+test('searching the evals folder finds nothing that leaves this machine or needs Gitea', () => {
+  const specs = loadSpecs([join(root, 'evals')]);
+  expect(specs.filter(({ tags = [] }) => tags.includes('live') || tags.includes('app'))).toEqual([]);
+  expect(specs.map(({ id }) => id)).toContain('invoices');
 });

@@ -9,6 +9,7 @@ import { startSandbox } from '#sandbox/server';
 import { root } from '../support/cli.ts';
 
 export const bundled = (name) => loadSpec(join(root, 'evals', `${name}.eval.yaml`));
+export const liveSpec = () => loadSpec(join(root, 'evals/live/hn-live.yaml'));
 export const unmet = ({ checks }) => checks.filter(({ outcome }) => outcome !== 'pass');
 
 export const test = base.extend({

@@ -1,4 +1,5 @@
 # Opt-in: it contacts the real Hacker News and its official API. The front page moves, so a trial can miss by bad luck.
+# It is not named NAME.eval.yaml, so that searching a folder for specs never picks it up.
 tags: [live]
 module: ./hn-live.ts
 task:

@@ -1,4 +1,5 @@
 # Opt-in, on a real application: `npm run test:app` starts and seeds the Gitea that this runs against.
+# It is not named NAME.eval.yaml, so that searching a folder for specs never picks it up.
 tags: [app]
 module: ./gitea-audit.ts
 task:
