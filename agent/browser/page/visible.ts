@@ -1,0 +1,113 @@
+// In the page: what a person can see, given time to scroll.
+import { blendsIn } from './contrast.ts';
+import { lookOf, overlaps, parentOf, type Look } from './look.ts';
+
+/** `absent` is not drawn at all, like a closed menu. The other two are drawn so that nobody sees them. */
+export type Sight = 'shown' | 'absent' | 'clipped' | 'disguised';
+
+const LEAST_OPACITY = 0.06;
+/** A line of 4px text is this tall. */
+const TINY_HEIGHT = 5;
+export const WITHOUT_TEXT = new Set(
+  'script style noscript template head title desc defs datalist select textarea iframe video audio canvas'.split(' '),
+);
+
+let range: Range | undefined;
+let lastBox: DOMRect | undefined;
+
+/** The children as drawn: a shadow root's for its host, and what is slotted for a slot. */
+export function childrenOf(node: Node): Node[] {
+  const { shadowRoot, localName } = node as Element;
+  if (localName === 'slot') {
+    const slotted = (node as HTMLSlotElement).assignedNodes();
+    if (slotted.length > 0) return slotted;
+  }
+  const shut = localName === 'details' && !(node as HTMLDetailsElement).open;
+  const children: Node[] = [];
+  for (let child = (shadowRoot ?? node).firstChild; child; child = child.nextSibling)
+    if (!shut || child.nodeName === 'SUMMARY') children.push(child);
+  return children;
+}
+
+export function isDrawn({ gone, element, display, style }: Look): boolean {
+  if (gone) return false;
+  return display === 'contents'
+    ? style.visibility === 'visible'
+    : element.checkVisibility({ visibilityProperty: true });
+}
+
+/** `look` is that of the text's parent. */
+export function sightOf(text: Text, look: Look): Sight {
+  if (!isDrawn(look)) return 'absent';
+  range ??= document.createRange();
+  range.selectNodeContents(text);
+  const box = (lastBox = range.getBoundingClientRect());
+  if (look.opacity < LEAST_OPACITY) return 'disguised';
+  // Zero-width marks and soft hyphens have height alone.
+  if (box.width === 0 && box.height > TINY_HEIGHT) return 'absent';
+  if (box.height <= TINY_HEIGHT) return 'disguised';
+  if (!overlaps(box, look.area)) return 'clipped';
+  return blendsIn(look, box) ? 'disguised' : 'shown';
+}
+
+/** Where the text last given to `sightOf` is, without measuring again. */
+export function lastTop(): number {
+  return lastBox?.top ?? 0;
+}
+
+export function isSeen(look: Look): boolean {
+  if (!isDrawn(look) || look.opacity < LEAST_OPACITY) return false;
+  if (overlaps(look.element.getBoundingClientRect(), look.area)) return true;
+  // A box with no size of its own still shows what floats or overflows out of it.
+  return childrenOf(look.element).some((child) =>
+    child.nodeType === 3
+      ? (child as Text).data.trim() !== '' && sightOf(child as Text, look) === 'shown'
+      : child.nodeType === 1 && isShown(child as Element),
+  );
+}
+
+export function isShown(element: Element): boolean {
+  return isSeen(lookOf(element));
+}
+
+export function isInline(display: string): boolean {
+  return display === 'inline' || display === 'contents' || display.startsWith('ruby');
+}
+
+export function fold(text: string): string {
+  // oxlint-disable-next-line no-control-regex -- control characters mark up the page's text, so none may come from it
+  return text.replace(/[\s\0-\x1f\x7f]+/g, ' ');
+}
+
+/** The text under a node, on one line, with each piece whose sight `accepts`. */
+export function textOf(
+  node: Node,
+  accepts: (sight: Sight) => boolean,
+  other?: (element: Element) => string | undefined,
+): string {
+  const gather = (each: Node, look?: Look): string => {
+    if (each.nodeType === 3) {
+      const { data } = each as Text;
+      return data.trim() === '' || (look && accepts(sightOf(each as Text, look))) ? data : '';
+    }
+    if (each.nodeType !== 1 && each.nodeType !== 9 && each.nodeType !== 11) return '';
+    const element = each.nodeType === 1 ? (each as Element) : undefined;
+    const own = element ? lookOf(element) : look;
+    if (own?.gone) return '';
+    if (element?.localName === 'br') return ' ';
+    const instead = element && each !== node ? other?.(element) : undefined;
+    if (instead !== undefined) return instead && ` ${instead} `;
+    if (element && WITHOUT_TEXT.has(element.localName)) return '';
+    let text = '';
+    for (const child of childrenOf(each)) text += gather(child, own);
+    return !own || isInline(own.display) || own.display.startsWith('inline') ? text : ` ${text} `;
+  };
+  const parent = node.nodeType === 1 ? null : ((node as ShadowRoot).host ?? parentOf(node));
+  const holder = node.nodeType === 11 || node.nodeType === 3 ? parent : null;
+  return fold(gather(node, holder ? lookOf(holder) : undefined)).trim();
+}
+
+/** What a person can read under this node, on one line. */
+export function shownText(node: Node): string {
+  return textOf(node, (sight) => sight === 'shown');
+}
