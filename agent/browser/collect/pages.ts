@@ -1,6 +1,5 @@
 // Reads a list to its end: down a page that scrolls, and on through its pages.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ActResult } from '../../contract/observation.ts';
 import type { DurableTarget } from '../../contract/target.ts';
 import { ask, askFrame, type Located } from './ask.ts';
 import type { CollectHost } from './host.ts';
@@ -77,14 +76,6 @@ async function scrollThrough(
 
 const linesOf = ({ rows }: PageRows): string[] => rows.map((cells) => JSON.stringify(cells.map(textOf)));
 
-async function turn(host: CollectHost, next: DurableTarget): Promise<ActResult | 'absent'> {
-  const result = await host.follow(next);
-  if (result === 'absent' || result.failure !== 'target' || next.nth !== undefined) return result;
-  // A pager is often drawn both above and below its list.
-  const second = await host.follow({ ...next, nth: 1 });
-  return second === 'absent' || second.failure ? result : second;
-}
-
 /** The rows once they differ from `previous`, or as they are when patience runs out. */
 async function changed(host: CollectHost, source: RowSource, previous: string): Promise<Located<PageRows> | Problem> {
   let page = await ask(host, 'rows', { source });
@@ -92,6 +83,7 @@ async function changed(host: CollectHost, source: RowSource, previous: string): 
     if ('found' in page && page.found.rows.length > 0 && linesOf(page.found).join('\n') !== previous) break;
     await sleep(pause);
     await host.settle();
+    await host.witness();
     page = await ask(host, 'rows', { source });
   }
   return page;
@@ -116,7 +108,7 @@ export async function travel(host: CollectHost, route: Route, first: Located<Pag
       const now = await ask(host, 'rows', { source: route.source });
       if ('found' in now) seen.set((lines = linesOf(now.found)).join('\n'), pages);
     }
-    const turned = await turn(host, route.next);
+    const turned = await host.follow(route.next);
     if (turned === 'absent') return { pages, neverTurned: pages === 1 };
     const where = (): string => `Page ${pages + 1} (${host.page().url()})`;
     const blocked = turned.failure ? undefined : await obstacle(host);
@@ -138,7 +130,6 @@ export async function travel(host: CollectHost, route: Route, first: Located<Pag
       lines.length > previous.length && previous.every((line, index) => line === lines[index]) ? previous.length : 0;
     // "Load more" keeps what was skipped on the page too, where it has been counted already.
     if (known > 0) page = { ...page, found: { ...page.found, skipped: { count: 0, examples: [] } } };
-    await host.witness();
     const unreadable = await route.arrive();
     if (unreadable) return stop(`${where()}: ${unreadable}`);
   }

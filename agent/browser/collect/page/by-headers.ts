@@ -12,8 +12,8 @@ const TOTAL = /^((grand |sub ?-?|page )?totals?|sum):?( ?\(.*\))?$/i;
 interface Fit {
   table: Table;
   layout: Layout;
-  /** One for each wanted header; none for the section. */
-  columns: (GridColumn | undefined)[];
+  /** One for each wanted header, and none for the section. A long table may be set as several blocks, side by side. */
+  blocks: (GridColumn | undefined)[][];
   rank: number;
 }
 
@@ -39,17 +39,36 @@ export function tablesNamed<T extends { table: Table }>(items: T[], words: strin
   return items.filter(({ table }) => holds(shownText(table.element)));
 }
 
+/** `Amount [2]` is the second of the columns that `Amount` fits. */
+function columnsNamed(header: string, { columns }: Layout): { best: (GridColumn | undefined)[]; rank: number } {
+  if (header === SECTION) return { best: [undefined], rank: 0 };
+  const match = bestNamed(header, columns, ({ labels }) => labels);
+  const [, name, nth] = /^(.*) \[([1-9]\d*)\]$/.exec(header) ?? [];
+  if (match.best.length > 0 || name === undefined) return match;
+  const { best, rank } = bestNamed(name, columns, ({ labels }) => labels);
+  return { best: best.slice(Number(nth) - 1, Number(nth)), rank };
+}
+
+/** How many times the whole run of headers repeats across the table. */
+function blockCount({ columns }: Layout): number {
+  const headers = columns.map(headerOf).filter(Boolean);
+  const width = headers.indexOf(headers[0] ?? '', 1);
+  const repeats =
+    width > 1 && headers.length % width === 0 && headers.every((header, index) => header === headers[index % width]);
+  return repeats && columns.some(({ labels }) => labels.length === 1) ? headers.length / width : 1;
+}
+
 function fit(table: Table, wanted: string[]): Fit | (Problem & { table: Table; matched: number }) {
   let nearest: Problem & { matched: number } = { kind: 'missing', problem: '', matched: -1 };
   for (const layout of layoutsOf(table.top)) {
-    const matches = wanted.map((header) =>
-      header === SECTION ? { best: [undefined], rank: 0 } : bestNamed(header, layout.columns, ({ labels }) => labels),
-    );
+    const matches = wanted.map((header) => columnsNamed(header, layout));
+    const count = matches.every(({ best }) => best.length === blockCount(layout)) ? blockCount(layout) : 1;
     const missing = wanted.filter((_, index) => matches[index]?.best.length === 0);
-    const unclear = matches.findIndex(({ best }) => best.length > 1);
+    const unclear = matches.findIndex(({ best }) => best.length > count);
     if (missing.length === 0 && unclear < 0) {
       const rank = Math.max(...matches.map((match) => match.rank)) > 1 ? 2 : 0;
-      return { table, layout, columns: matches.map(({ best }) => best[0]), rank: rank + (layout.declared ? 0 : 1) };
+      const blocks = Array.from({ length: count }, (_, block) => matches.map(({ best }) => best[block]));
+      return { table, layout, blocks, rank: rank + (layout.declared ? 0 : 1) };
     }
     const matched = wanted.length - missing.length;
     if (matched <= nearest.matched) continue;
@@ -60,23 +79,24 @@ function fit(table: Table, wanted: string[]): Fit | (Problem & { table: Table; m
         : {
             kind: 'ambiguous',
             matched,
-            problem: `The header ${quote(wanted[unclear] ?? '')} fits several columns: ${some(rivals, 10)}.`,
+            problem: `The header ${quote(wanted[unclear] ?? '')} fits several columns: ${some(rivals, 10)}. Give more of it, or add " [2]" for the second.`,
           };
   }
   return { ...nearest, table };
 }
 
-function readRows({ table, layout, columns }: Fit, skip?: (row: Element) => boolean): Listing {
-  const places = columns.map((column) => `column ${quote(column ? headerOf(column) : SECTION)}`);
+function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boolean): Listing {
+  const places = (blocks[0] ?? []).map((column) => `column ${quote(column ? headerOf(column) : SECTION)}`);
   const listing = new Listing(tableName(table), places, table.element);
   const totals: string[] = [];
-  for (const row of bodyOf(table, layout, skip)) {
+  const body = bodyOf(table, layout, skip);
+  for (const { row, columns } of blocks.flatMap((block) => body.map((each) => ({ row: each, columns: block })))) {
     const wording = (): string =>
       filledCells(row)
         .map(({ text }) => text)
         .join(' ');
     if (row.kind !== 'data') {
-      listing.skip(row.element, row.kind, wording());
+      if (columns === blocks[0]) listing.skip(row.element, row.kind, wording());
       continue;
     }
     const cells = columns.map((column) => (column ? valueIn(row, column, layout) : row.section));

@@ -22,26 +22,25 @@ function stepTo(child: Element, parents: ParentNode[]): string {
   const names = namesOf(child).filter((name) => text.length < 3 || !name.toLowerCase().includes(text));
 
   // A name such as "overdue" or "up" goes with the value: other rows have another name in the very same place.
-  const varies = (name: string): boolean => {
+  const fromEnd = `:nth-last-of-type(${twins.length - twins.indexOf(child)})`;
+  const variesAt = (position: string, name: string): boolean => {
     const having = parents.filter((each) => childrenMatching(each, tag + name).length > 0);
-    const otherFields = new Set(
-      having.flatMap((each) => childrenMatching(each, `${tag}:not(${name})`).map((other) => other.className)),
-    );
+    const others = having.flatMap((each) => childrenMatching(each, `${tag}:not(${name})`));
+    const otherFields = new Set(others.map(({ className }) => className));
     return parents.some((each) => {
-      const [rival] = childrenMatching(each, tag + nth);
-      return (
-        rival &&
-        !having.includes(each) &&
-        each.childElementCount === parent.childElementCount &&
-        !otherFields.has(rival.className)
-      );
+      const [rival] = childrenMatching(each, tag + position);
+      if (!rival || having.includes(each) || otherFields.has(rival.className)) return false;
+      const [mine, theirs] = [child, rival].map(({ previousElementSibling }) => previousElementSibling?.className);
+      return position === nth ? each.childElementCount === parent.childElementCount : !!mine && mine === theirs;
     });
   };
-  const steady = names.filter((name) => !varies(name)).sort((a, b) => coverage(b) - coverage(a));
+  const steady = names
+    .filter((name) => !variesAt(nth, name) && !variesAt(fromEnd, name))
+    .sort((a, b) => coverage(b) - coverage(a));
   const unique = steady.find((name) => childrenMatching(parent, tag + name).length === 1);
   if (unique) return tag + unique;
-  const crowded = twins.length > 1;
-  return tag + (steady[0] ?? '') + (crowded ? nth : '');
+  const shifts = names.some((name) => variesAt(fromEnd, name) && !variesAt(nth, name));
+  return tag + (steady[0] ?? '') + (twins.length === 1 ? '' : shifts ? fromEnd : nth);
 }
 
 function stepsTo(element: Element, start: Element, starts: Element[]): string[] {

@@ -77,7 +77,7 @@ export function labelled(wanted: string, map: TextMap): Shown[] {
   const found: { shown: Shown; strength: number }[] = [];
   for (const hit of map.find(bounded(wildcard(key.replace(/^\*|\*$/g, '')), key)).slice(0, 2000)) {
     let label = map.elementOf(hit);
-    const text = textIn(label);
+    const text = label.querySelector('input, select, textarea') ? shownText(label) : textIn(label);
     if (!isLabel(text)) {
       const startsPhrase = /(^|[\n|·•;,.]) ?$/.test(map.text.slice(Math.max(0, hit.from - 2), hit.from));
       if (!startsPhrase || !/^ ?:/.test(map.text.slice(hit.to, hit.to + 2))) continue;

@@ -51,6 +51,10 @@ class Walk {
     return this.#scroller.scrollHeight;
   }
 
+  get nearEnd(): boolean {
+    return (this.anchor?.top ?? 0) > this.height - this.#scroller.clientHeight * 4;
+  }
+
   get atBottom(): boolean {
     return this.#scroller.scrollTop + this.#scroller.clientHeight >= this.height - 2;
   }
@@ -70,6 +74,26 @@ class Walk {
     this.#scroller.scrollTo({ top, behavior: 'instant' });
     // The browser's own event comes with the next frame. Many lists redraw at once when told now.
     (this.#isPage ? document : this.#scroller).dispatchEvent(new Event('scroll', { bubbles: this.#isPage }));
+  }
+
+  /** Goes to the top, and waits until the rows drawn are the first ones. */
+  async rewind(): Promise<void> {
+    if (this.#scroller.scrollTop === 0) return;
+    const firstTop = (): number => {
+      forgetLooks();
+      const answer = this.#reader();
+      const rows = 'found' in answer ? answer.found.rows : [];
+      return (
+        rows.reduce((top, { element }) => Math.min(top, element.getBoundingClientRect().top), Infinity) - this.#origin()
+      );
+    };
+    this.scrollTo(0);
+    // On a page that scrolls as a whole, the list may well start below the first screen.
+    const [started, patience] = [performance.now(), this.#isPage ? PATIENCE_MS : TURN_MS * 2];
+    for (let frames = 0; firstTop() > this.#scroller.clientHeight / 2; frames++) {
+      if (frames >= 6 && performance.now() - started > patience) break;
+      await nextFrame();
+    }
   }
 
   /** Adds the rows after the anchor to `into`, and says how many. With `jump`, the anchor need not be among those drawn. */
@@ -135,11 +159,7 @@ export async function scrollOn(reader: RowReader, request: ScrollRequest): Promi
     rows[0]?.element ?? container.querySelector('[role=row]:has([role$=cell])') ?? container,
     request.anchor,
   );
-  if (!request.anchor) {
-    walk.scrollTo(0);
-    await nextFrame();
-    await nextFrame();
-  }
+  if (!request.anchor) await walk.rewind();
 
   const started = performance.now();
   let progressed = started;
@@ -164,8 +184,8 @@ export async function scrollOn(reader: RowReader, request: ScrollRequest): Promi
       await nextFrame();
       continue;
     }
+    heightAtBottom = walk.nearEnd ? walk.height : Infinity;
     walk.scrollTo(walk.anchor?.top ?? 0);
-    heightAtBottom = walk.atBottom ? walk.height : Infinity;
     await Promise.resolve();
   }
 

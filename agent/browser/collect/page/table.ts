@@ -61,7 +61,10 @@ export function titlesOf({ element }: Table): string[] {
         lines.push(shownText(above));
     }
   }
-  return [...titles, ...lines].map(fold).filter(Boolean);
+  // A line in brackets, such as the units, is the least telling.
+  return [...titles, ...lines.sort((a, b) => Number(a.startsWith('(')) - Number(b.startsWith('(')))]
+    .map(fold)
+    .filter(Boolean);
 }
 
 /** A sign in a cell of its own belongs to the number beside it, even from a slot that no header covers. */
