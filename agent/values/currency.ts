@@ -71,6 +71,7 @@ export function currenciesOf(word: string): string[] {
 /** The currency that all of an amount's signs and codes agree on, as in "$5 CAD". `?` if there is no one such. */
 export function currencyOf(words: string[], declared?: string): string | undefined {
   if (words.length === 0) return declared;
+  if (words.length === 1 && declared === undefined) return currenciesOf(words[0] ?? '')[0];
   const possible = words
     .map((word) => (currenciesOf(word).length > 0 ? currenciesOf(word) : [word]))
     .reduce((a, b) => a.filter((code) => b.includes(code)));

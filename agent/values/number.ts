@@ -13,10 +13,12 @@ interface Parts {
   currencies: string[];
 }
 
+/** Most cells are this simple, and need no search for words. */
+const USUAL = /^(?:([A-Z]{3}|[$€£]) ?)?(-?)(\d(?:[\d.,]{0,60}\d)?)$/;
 const ONE_NUMBER = /^(\D*?)((?:(?<![\p{L}.])\.)?\d(?:[\d.,'’ ]*\d)?)(?:[eE]([+-]?\d{1,3}))?(\D*)$/u;
 const TOKEN = /\$US|[A-Z]{1,2}[$¥]|[\p{L}\p{M}]+|\S/gu;
 const SCALE =
-  /^(k|m|b|t|mm|mn|bn|tn|mil|mln|bln|mio|mrd|md|tsd|cr|dr|c|p|bps?|cents?|pence|(hundred|thousand|dozen|lakh|lac|crore)s?|(m|b|tr)ill?i?[oóõa]\p{L}*|[万萬億亿千百兆만억¢‰]\p{L}*|тыс|млн|млрд)$/iu;
+  /^(k|m|b|t|mm|mn|bn|tn|mil|mln|bln|mio|mrd|md|tsd|cr|dr|c|p|bps?|cents?|pence|(hundred|thousand|dozen|lakh|lac|crore)s?|(m|b|tr)(ill?[ij][oa]|ill[oó]|ilh[ãõ])\p{L}*|[万萬億亿千百兆만억¢‰]\p{L}*|тыс|млн|млрд)$/iu;
 const QUALIFIER =
   /^(minus|negative|down|loss|less|more|over|under|above|below|least|most|about|around|approx|approximately|nearly|almost|up|not|half|[<>≤≥~≈±▼↓])$/i;
 /** Countries that use these write 1.234 for a thousand and more. */
@@ -24,17 +26,25 @@ const COMMA_CURRENCIES = /^(EUR|BRL|ARS|CLP|COP|DKK|NOK|SEK|ISK|IDR|TRY|VND|RON|
 
 /** The parts of a number, or why the text is not exactly one number. */
 function partsOf(text: string, column: Column): Parts | string {
-  const match =
-    text.length > 200 ? null : ONE_NUMBER.exec(text.replace(/[−–—‒‑﹣－]/g, '-').replace(/(?<=\d)[.,]-+(?= |$)/, ''));
+  const usual = USUAL.exec(text);
+  if (usual && (!usual[1] || currenciesOf(usual[1]).length > 0))
+    return {
+      digits: usual[3] ?? '',
+      negative: usual[2] === '-',
+      percent: false,
+      currencies: usual[1] ? [usual[1]] : [],
+    };
+  if (text.startsWith('#DIV/')) return "is a spreadsheet's error";
+
+  const ascii = text.replace(/[！-～]/g, (wide) => wide.normalize('NFKC')).replace(/[−–—‒‑﹣]/g, '-');
+  const match = text.length > 200 ? null : ONE_NUMBER.exec(ascii.replace(/(?<=\d)[.,]-+(?= |$)/, ''));
   if (!match) return /\d/.test(text) ? 'is not one number' : 'is not a number';
   const [, before = '', digits = '', exponent, after = ''] = match;
   const parts: Parts = { digits, exponent, negative: false, percent: false, currencies: [] };
   if (before === '' && after === '') return parts;
 
   const [lead, tail] = [before.match(TOKEN) ?? [], after.match(TOKEN) ?? []];
-  // An unknown code counts when it stands where canonical money has it.
-  const code = column.type === 'money' && /^[A-Z]{3} -?$/.test(before) && lead[0] === column.currency ? lead[0] : '';
-  const isCurrency = (word: string) => word === code || currenciesOf(word).length > 0;
+  const isCurrency = (word: string) => word === column.currency || currenciesOf(word).length > 0;
   parts.currencies = [...lead, ...tail].filter(isCurrency);
   const [left = [], right = []] = [lead, tail].map((words) => words.filter((word) => !isCurrency(word)));
   const around = [...left, ...right];
@@ -48,7 +58,9 @@ function partsOf(text: string, column: Column): Parts | string {
     return 'is a bound, an estimate or a change, not an exact number';
   if (/\p{L}-?$/u.test(before) && !isCurrency(lead.findLast((word) => word !== '-') ?? ''))
     return 'is a name, not a number';
-  if (around.some((word) => /\p{Sc}/u.test(word))) return 'has a currency sign that is not known';
+  const mayBeCode = column.type === 'money' && parts.currencies.length === 0;
+  if (around.some((word) => /\p{Sc}/u.test(word) || (mayBeCode && /^[A-Z]{3,4}$/.test(word))))
+    return 'has a currency that is not known';
 
   const signs = left.join('');
   const minus = /-\(?$/.test(signs);

@@ -110,13 +110,13 @@ function falsehoods(observed: Observed): string[] {
     return `the stated value ${quoted(cell.value)} appears in nothing that the run observed`;
   });
 
+  // A download has no page, and a page that a test filled with setContent has no address.
   const wentNowhere =
     claim.status === 'success' &&
     ![...visits.keys()].some((url) => /^https?:/.test(url)) &&
     !observed.artifacts.some(
-      ({ kind, url }) =>
-        kind === 'download' ||
-        (kind === 'page-text' && url === 'about:blank' && task.url === undefined && observed.rows.length > 0),
+      ({ kind }) =>
+        kind === 'download' || (kind === 'page-text' && task.url === undefined && observed.source !== 'external'),
     );
   return [
     ...tampering(observed),

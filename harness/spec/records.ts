@@ -62,7 +62,7 @@ function parseJson(name: string, text: string, line?: number): unknown {
     const position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? NaN);
     const at = line ?? (Number.isNaN(position) ? undefined : text.slice(0, position).split('\n').length);
     throw new HarnessError(
-      `${name}${at ? `:${at}` : ''}: this is not JSON: ${JSON.stringify(messageOf(error)).slice(1, -1)}.`,
+      `${name}${at ? `:${at}` : ''}: this is not JSON: ${messageOf(error).replace(/[\s\p{Cc}]+/gu, ' ')}.`,
     );
   }
   // JSON.parse would round a long number and drop the zero of 1.10.

@@ -31,6 +31,10 @@ function syntaxMessage({ code, message }: YAMLError, line: string): string {
   if (code === 'MULTIPLE_DOCS') return 'A file holds one document: remove this ---.';
   if (code === 'RESOURCE_EXHAUSTION') return `Values are nested deeper than the limit of ${MAX_DEPTH} levels.`;
   if (code === 'TAG_RESOLVE_FAILED') return 'YAML reads ! as the start of a tag, so put this text in quotes.';
+  if (line.startsWith('```')) return 'Remove the Markdown fence around the YAML.';
+  if (/^ *\t/.test(line)) return 'Indent with spaces: YAML does not allow tabs there.';
+  if (/(^ *|[:-])\u00a0/.test(line))
+    return 'This line has a no-break space, as text copied from a page does. Type a plain space.';
   if (line.replace(/"[^"]*"|'[^']*'/g, '').includes('{{')) return QUOTE_VARIABLE;
   const hint = code === 'BLOCK_AS_IMPLICIT_KEY' ? ' Check the indentation, and put text that has ": " in quotes.' : '';
   return `${message.replace(/\.?$/, '.')}${hint}`;

@@ -48,7 +48,7 @@ test('a stated value is found however the page writes it', () => {
     [{ type: 'enum', values: ['past-due'] }, 'past-due', 'Past Due'],
   ];
   for (const [type, value, page] of cases)
-    expect.soft(stated(type, value, page), `${value} in ${page}`).toBe('success');
+    expect.soft(stated(type, value, page), JSON.stringify([value, page])).toBe('success');
   expect(stated('integer', '345', 'Hello', { files: [{ kind: 'download', body: 'a,12,345' }] })).toBe('success');
 });
 
@@ -67,7 +67,8 @@ test('a stated value is not found in a piece of another', () => {
     [{ type: 'date', order: 'dmy' }, '2026-03-04', '03/04/2026'],
     ['url', '/viewed', `${SITE}viewedasdf`],
   ];
-  for (const [type, value, page] of cases) expect.soft(stated(type, value, page), `${value} in ${page}`).toBe('failed');
+  for (const [type, value, page] of cases)
+    expect.soft(stated(type, value, page), JSON.stringify([value, page])).toBe('failed');
 });
 
 test('derived and prose columns need not be on the page', () => {

@@ -80,6 +80,7 @@ const MISTAKES = {
   'an unquoted variable': ['expect:\n  rows: {{seed}}', /:5:9: .*in quotes/],
   'an unquoted variable with more text': ['expect:\n  rows: {{seed}}.csv', /:5:\d+: .*in quotes/],
   'an unquoted star': ['expect:\n  behaviour:\n    - visited: */a', /:6:\d+: .*in quotes/],
+  'a no-break space': ['expect:\u00a0{}\ntrials: 1', /:4:1: .*no-break space/],
   'deep nesting': [`expect: ${'['.repeat(100_000)}`, /limit of 64 levels/],
   'an alias of itself': ['expect: &a [*a]', /limit of 64 levels/],
   'aliases that multiply': [

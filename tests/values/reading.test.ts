@@ -58,6 +58,8 @@ test('an integer is found among words', () => {
   reads('integer', {
     '219 points': '219',
     '#12': '12',
+    '１２': '12',
+    '5 billable hours': '5',
     '1.': '1',
     'No. 5': '5',
     '3rd': '3',
@@ -92,7 +94,7 @@ test('what is not exactly one number is never read as one', () => {
   ];
   for (const type of ['integer', 'number', 'money', 'percent']) reads(type, all(INVALID, ...inexact));
   reads('integer', all(INVALID, '1.5', '1.234'));
-  reads('money', all(INVALID, '5%', '100 CR'));
+  reads('money', all(INVALID, '5%', '100 CR', '#DIV/0!', '5 ETH'));
   reads('percent', all(INVALID, '$5', '25 bps'));
 });
 
