@@ -32,6 +32,7 @@ const SHOWN_BY: Partial<Record<Reason, Failure[]>> = {
   crashed: ['crashed', 'timeout'],
 };
 const WALLS: Reason[] = ['login-wall', 'forbidden', 'rate-limited', 'captcha'];
+const HELD = /^Proofrun held back /m;
 const SIGN_IN = /pass(word|code|phrase)|user ?name|\b(sign|log)[ -]?(in|on)\b/i;
 
 function ending(status: Status, reason: Reason | undefined, summary: string): Plan {
@@ -62,6 +63,9 @@ class Replay implements Planner {
 
   next(turn: Turn): Promise<Plan> {
     if (turn.result?.failure) this.failures.add(turn.result.failure);
+    // A held request fails its step only when it was a page load.
+    if ([turn.result?.message, ...turn.observation.notices].some((text) => HELD.test(text ?? '')))
+      this.failures.add('guard');
     this.decided ??= turn.result && this.review(turn.result, turn);
     return Promise.resolve(this.decided ?? this.advance(turn));
   }

@@ -42,8 +42,8 @@ export function coerce(value: unknown, schema: JsonSchema): unknown {
   if (type === 'string') return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   if (type === 'boolean') return typeof parsed === 'boolean' ? parsed : value;
   if (type === 'integer' || type === 'number')
-    return typeof value === 'string' && /^\[?-?\d+(\.\d+)?\]?$/.test(value)
-      ? Number(value.replace(/[[\]]/g, ''))
+    return typeof value === 'string' && /^\[?#?-?\d+(\.\d+)?\]?$/.test(value)
+      ? Number(value.replace(/[[#\]]/g, ''))
       : value;
   if (type === 'array') {
     const list = Array.isArray(parsed) ? parsed : [items.type === 'string' ? value : (parsed ?? value)];

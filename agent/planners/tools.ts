@@ -21,7 +21,7 @@ const DESCRIPTIONS: Record<ActionName, string> = {
   wait: 'Wait for text, or seconds.',
   collect: `Add rows: you point, code reads the whole page, unshown parts too. Maps are keyed by column; other keys are kept for formulas, where, sort and each. * is any text. Give one of:
 headers: a table, {column: its header}; table: words near it, if several fit.
-like: any repeated layout, {column: its text, or link address, in ONE item as shown}.
+like: any repeated layout, {column: its text in ONE item as shown; for a url column, the link's text}.
 facts: single values, making one row or added to every row. Each is a label, {row, column} for a table cell, {after, before} for the words around it, {role:"heading"} or {page:"url"|"title"}; nth picks a match.
 Options:
 next: the next-page control, to read ALL pages in this call. scroll: read a growing list.
