@@ -21,7 +21,7 @@ const STATUSES = {
   fail: Status.FAILED,
   error: Status.BROKEN,
   skipped: Status.SKIPPED,
-  inconclusive: Status.UNKNOWN,
+  inconclusive: Status.BROKEN,
 };
 /** Rows shown for a trial, until descriptions of its kind (passed or not) add up to this many characters. */
 const ROW_LIMITS = [
