@@ -71,7 +71,8 @@ function asShown(name: string, bytes: Buffer): Buffer {
       },
     );
     checkSize(name, height, width);
-    files[path] = strToU8(xml);
+    // An error such as #REF! would otherwise be read as an empty cell.
+    files[path] = strToU8(xml.replace(/(<c [^<>]*\bt=")e"/g, '$1str"'));
   }
   return Buffer.from(zipSync(files, { level: 0 }));
 }
