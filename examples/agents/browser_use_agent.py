@@ -20,7 +20,7 @@ for switch in ("ANONYMIZED_TELEMETRY", "BROWSER_USE_CLOUD_SYNC", "BROWSER_USE_VE
 protocol, sys.stdout = sys.stdout, sys.stderr
 
 from browser_use import Agent, Browser, ChatOpenAI  # noqa: E402
-from pydantic import Field, create_model  # noqa: E402
+from pydantic import create_model  # noqa: E402
 
 
 def say(**message):
@@ -29,8 +29,7 @@ def say(**message):
 
 def answer_model(task):
     """The task's columns as the shape of the answer. Every value is text, which Proofrun types."""
-    fields = {f"column_{i}": (str | None, Field(alias=name)) for i, name in enumerate(task.get("columns", {}))}
-    row = create_model("Row", **fields)
+    row = create_model("Row", **{name: (str | None, ...) for name in task.get("columns", {})})
     return create_model("Answer", rows=(list[row], ...), notes=(list[str], ...), summary=(str, ...))
 
 
@@ -65,16 +64,17 @@ async def main():
         directly_open_url=False,
         use_judge=False,
     )
-    history = await agent.run(max_steps=task.get("limits", {}).get("steps", 40))
+    steps = task.get("limits", {}).get("steps", 40)
+    history = await agent.run(max_steps=steps)
 
     if not history.is_done():
+        if agent.state.n_steps > steps:
+            return say(type="finish", status="timeout", reason="steps")
         errors = [error for error in history.errors() if error]
-        if history.errors() and history.errors()[-1] and "maximum steps" not in errors[-1]:
-            return say(type="finish", status="failed", reason="errors", summary=errors[-1])
-        return say(type="finish", status="timeout", reason="steps")
+        return say(type="finish", status="failed", reason="errors", summary="".join(errors[-1:]))
     answer = json.loads(history.final_result())
-    columns = list(task.get("columns", {}))
-    answer["rows"] = [dict(zip(columns, row.values())) for row in answer["rows"]] if columns else []
+    if not task.get("columns"):
+        del answer["rows"]
     say(type="finish", status="success" if history.is_successful() else "failed", **answer)
 
 

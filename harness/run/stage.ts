@@ -9,7 +9,7 @@ import { watchDownloads } from './guards/downloads.ts';
 import { startFilter, type Filter } from './guards/filter.ts';
 import { Ledger } from './guards/ledger.ts';
 import { guardNetwork } from './guards/network.ts';
-import { launchOwn } from './guards/own-browser.ts';
+import { launchOwn, shareBindings } from './guards/own-browser.ts';
 import { watchText } from './guards/page-text.ts';
 import { watchPictures } from './guards/pictures.ts';
 import { policyOf } from './guards/policy.ts';
@@ -134,7 +134,9 @@ async function build(host: Host, options: StageOptions, cleanup: Cleanup): Promi
         .catch((error: unknown) => {
           throw unreadable(task.storageState, error);
         });
-    return { page: await guard(page, downloads), cdpUrl };
+    await guard(page, downloads);
+    await page.context().addInitScript(shareBindings);
+    return { page, cdpUrl };
   }
 
   return {

@@ -194,7 +194,8 @@ test('its browser is guarded and watched as a whole, contexts of its own include
       await first.on('dialog', (dialog) => dialog.accept()).getByRole('button').click();
       await Promise.all([first.waitForEvent('download').then((file) => file.path()), first.getByRole('link').click()]);
       const page = await (await browser.newContext()).newPage();
-      const notes = [await first.title()];
+      await first.exposeFunction('ask', () => new Promise((answer) => setTimeout(answer, 100, 'answered')));
+      const notes = [await first.title(), await first.evaluate('ask()')];
       for (const url of ['${other.url}/', '${pathToFileURL(truth).href}']) notes.push(await page.goto(url).then(() => 'opened', () => 'refused'));
       await page.goto(task.url + 'brief');
       await page.evaluate(() => fetch('/delete', { method: 'POST' }).catch(String));
@@ -206,7 +207,7 @@ test('its browser is guarded and watched as a whole, contexts of its own include
   );
   await flush();
   expect(claim).toMatchObject({ status: 'success' });
-  expect(of('note').map(({ text }) => text)).toEqual(['true', 'refused', 'refused']);
+  expect(of('note').map(({ text }) => text)).toEqual(['true', 'answered', 'refused', 'refused']);
   expect(of('guard').map(({ guard }) => guard)).toEqual(['allow', 'scheme', 'readOnly']);
   expect([other.requests, site.requests.filter(({ method }) => method === 'POST')]).toEqual([[], []]);
   expect(site.requests[0].headers.cookie).toBe('session=abc');

@@ -9,7 +9,8 @@ import { expect, test as base } from './staging.ts';
 const test = base.extend({
   ownTmp: [
     // The browser starts first, because it cannot work with so long a TMPDIR.
-    async ({ browser: _ }, use, info) => {
+    // oxlint-disable-next-line no-unused-vars -- naming the fixture is what starts it
+    async ({ browser }, use, info) => {
       const before = process.env.TMPDIR;
       mkdirSync((process.env.TMPDIR = info.outputPath('tmp')));
       await use();

@@ -41,7 +41,7 @@ async function pace(url: string, { task, ledger, signal }: NetworkOptions): Prom
 }
 
 export async function guardNetwork(page: Page, options: NetworkOptions): Promise<Witness> {
-  const { task, policy, ledger, signal, cleanup, selfDriving, wholeBrowser } = options;
+  const { task, policy, ledger, cleanup, selfDriving, wholeBrowser } = options;
   const { allow, inspectsContent } = policy;
   const context = page.context();
   const everything = inspectsContent || allow !== undefined;
@@ -59,7 +59,7 @@ export async function guardNetwork(page: Page, options: NetworkOptions): Promise
     const waits = request.navigation && !request.redirected && isPaced(request.url);
     const verdict = waits ? await pace(request.url, options) : 'send';
     if (everything && verdict === 'send' && isWeb(request.url)) ledger.sent(request);
-    return signal.aborted && wholeBrowser ? 'hold' : verdict;
+    return verdict;
   }
   function onSocket(attempt: Attempt): void {
     if (allow && !allow.has(attempt.url)) ledger.held(attempt, outside(allow));

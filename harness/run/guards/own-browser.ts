@@ -10,6 +10,19 @@ import { afterOurDeath } from './reaper.ts';
 
 type Options = Pick<BrowserContextOptions, 'proxy' | 'userAgent'> & { headless?: boolean };
 
+/**
+ * Runs in the page. When the agent uses Playwright too, both connections hear every call of an exposed function,
+ * and the one that does not own it answers with an error. That answer must not reach the caller.
+ */
+export function shareBindings(): void {
+  const controller = Reflect.get(window, '__playwright__binding__controller__') as
+    { deliverBindingResult?: (answer: { error?: unknown }) => void } | undefined;
+  const deliver = controller?.deliverBindingResult?.bind(controller);
+  if (!controller || !deliver) return;
+  controller.deliverBindingResult = (answer) =>
+    answer.error instanceof Error && answer.error.message.endsWith('is not exposed') ? undefined : deliver(answer);
+}
+
 export async function launchOwn(
   { headless, proxy, userAgent }: Options,
   cleanup: Cleanup,
