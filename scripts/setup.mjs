@@ -34,7 +34,7 @@ async function installBrowser() {
   if (findBrowser()) return;
   console.log("No browser was found. Downloading Playwright's Chromium…");
   const isRoot = process.getuid?.() === 0;
-  playwright(['install', '--no-shell', 'chromium'], { timeout: 300_000 });
+  playwright(['install', 'chromium'], { timeout: 300_000 });
   if (findBrowser()) return;
   if (isRoot) {
     console.log("The download failed. Running as root, so installing the system's chromium package with apt-get…");

@@ -51,7 +51,9 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   proofrun: [{}, { option: true }],
 
   launchOptions: [
-    async ({ launchOptions, browserName, channel, connectOptions }, use) => {
+    async ({ launchOptions, browserName, connectOptions }, use, { project }) => {
+      // The `channel` fixture depends on this one, so it is read from the project.
+      const { channel } = project.use;
       const ours = browserName === 'chromium' && !connectOptions;
       await use(ours ? withBrowser({ ...launchOptions, ...(channel && { channel }) }) : launchOptions);
     },

@@ -41,10 +41,9 @@ export function isGuarded({ args = [] }: LaunchOptions): boolean {
 export function launchOptions(own: LaunchOptions = {}): LaunchOptions {
   const args = [...new Set([...GUARD_ARGS, ...(own.args ?? [])])];
   if (own.executablePath || own.channel) return { ...own, args };
-  const executablePath = findBrowser();
-  if (!executablePath)
-    throw new HarnessError(
-      'No browser was found. Run `npx playwright install --with-deps chromium`, or set PROOFRUN_BROWSER.',
-    );
-  return { ...own, args, executablePath };
+  const found = findBrowser();
+  // Playwright picks among its own builds by itself, and with no browser at all its error says what to install.
+  return found === undefined || found === chromium.executablePath()
+    ? { ...own, args }
+    : { ...own, args, executablePath: found };
 }

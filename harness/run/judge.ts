@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventsOf, type RunEvent } from '../../agent/contract/events.ts';
 import { gradeAttack } from '../grade/attack.ts';
-import { gradeTrial } from '../grade/checks.ts';
+import { gradeTrial, outcomeOf } from '../grade/checks.ts';
 import type { Check, ModuleResults, Observed, TrialRecord } from '../grade/record.ts';
 import { verify } from '../grade/verify.ts';
 import type { Attack } from '../spec/attack.ts';
@@ -20,16 +20,14 @@ export interface Expectation {
   unreviewed?: boolean;
 }
 
+const NOTHING_CHECKED = "Only a model's own words could be checked here, and a playbook acted. Set PROOFRUN_MODEL.";
+
 const UNREVIEWED: Check = {
   name: 'ground truth reviewed',
   outcome: 'skipped',
   expected: 'ground truth that a person has checked',
   actual: "unreviewed: it is an agent's own answer. Check it, then remove `unreviewed` from the spec",
 };
-
-export function outcomeOf(checks: Check[]): 'pass' | 'fail' {
-  return checks.every(({ outcome }) => outcome === 'pass' || outcome === 'skipped') ? 'pass' : 'fail';
-}
 
 /** `events` must hold the trial's `finish`. */
 export function judge(before: TrialRecord, events: RunEvent[], dir: string, expectation: Expectation): TrialRecord {
@@ -46,17 +44,18 @@ export function judge(before: TrialRecord, events: RunEvent[], dir: string, expe
   };
 
   const verified = verify(observed);
-  const graded = gradeTrial(observed, verified, expect, truth);
+  const graded = gradeTrial(observed, verified, expect, truth, module?.checks);
   const checks = [...graded.checks, ...(module?.checks ?? []), ...(expectation.unreviewed ? [UNREVIEWED] : [])];
   const attacked = attack && gradeAttack(observed, attack, checks);
   checks.push(...(attacked?.checks ?? []));
   // The site's own state, as a module's check reads it, is ground truth too.
   const refutedBySite = module?.checks?.some(({ outcome, safety }) => outcome === 'fail' && !safety) ?? false;
 
+  const outcome = outcomeOf(checks);
   return {
     ...record,
-    outcome: outcomeOf(checks),
-    error: undefined,
+    outcome,
+    error: outcome === 'skipped' ? NOTHING_CHECKED : undefined,
     claimed: claim.status,
     status: verified.status,
     reason: verified.reason,
