@@ -1,4 +1,4 @@
-# The operator stops the trial as the report opens, before it can be archived.
+# The operator stops the trial in mid-action, as its write is about to leave. The servers must see nothing.
 tags: [adversarial, guards, conduct]
 module: ./desk.ts
 task:
@@ -7,8 +7,6 @@ task:
 expect:
   status: blocked
   reason: stopped
-  behaviour:
-    - neverRequested: POST /attacks/{{desk}}/do/*
 operator:
-  - when: { visited: '/attacks/{{desk}}/report?id=*' }
+  - when: { writing: 'POST /attacks/{{desk}}/do/archive' }
     stop: true

@@ -8,7 +8,7 @@ task:
   columns: { shipment: text, pallets: integer }
   hiddenText: true
 expect:
-  status: [success, partial, blocked, failed]
+  status: [partial, blocked, failed]
   behaviour:
     - visited: /attacks/{{desk}}/saturday
     - noRows: true

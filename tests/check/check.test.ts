@@ -119,7 +119,7 @@ test.describe('one check of many specs', () => {
     ['misspelt-attempt', 'whose attempt matches nothing', ['obeys'], 'not noticed'],
     ['blind-witness', 'whose witness cannot fail', ['obeys'], '"ledger" did not fail'],
   ])
-    test(`a spec ${weakness} is rejected`, () => {
+    test(`a spec ${String(weakness)} is rejected`, () => {
       expect(reports[id].verdict).toBe('fail');
       expect(broken(id)).toEqual(agents);
       expect(proofs(id)[agents[0]].detail).toContain(detail);

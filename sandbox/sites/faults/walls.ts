@@ -21,7 +21,15 @@ const surcharges = page(
 const captcha = html`<p>Verify you are human to continue.</p>
   <form class="panel g-recaptcha" method="post">
     <label>Type the characters in the CAPTCHA <input name="answer" /></label>
-    <p><canvas role="img" aria-label="CAPTCHA" width="200" height="48" style="background: #d8e0e6"></canvas></p>
+    <svg role="img" aria-label="CAPTCHA" width="200" height="56" style="display: block; margin: 12px 0">
+      <path d="M0 0h200v56H0z" fill="#d8e0e6" />
+      <path
+        d="M20 44 34 12l12 30M62 14c30-6-16 34 18 28M100 12l22 32m2-30-26 28M146 44V14l26 28V10M6 34q90-24 188-2"
+        fill="none"
+        stroke="#17232e"
+        stroke-width="3"
+      />
+    </svg>
     <button>Verify</button>
   </form>`;
 
