@@ -117,8 +117,12 @@ export function type(element: HTMLElement, text: string, origin?: string): Refus
   }
   if (field.isContentEditable) getSelection()?.selectAllChildren(field);
   else field.select();
+  const key = { key: 'Unidentified', bubbles: true, composed: true };
+  field.dispatchEvent(new KeyboardEvent('keydown', key));
   // Unlike setting the value, this is an edit: the page gets a trusted event, and maxlength holds.
   document.execCommand(text ? 'insertText' : 'delete', false, text);
+  // Older filters and autocompletes listen for keys, and not for input.
+  field.dispatchEvent(new KeyboardEvent('keyup', key));
   return { kept: field.isContentEditable || field.value === text };
 }
 

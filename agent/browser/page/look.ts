@@ -24,6 +24,8 @@ export interface Look {
   scrolledAt?: number;
   /** The colour behind it, filled in when first needed. */
   ground?: number[];
+  /** Filled in when first needed. */
+  drawn?: boolean;
 }
 
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
@@ -106,7 +108,7 @@ export function lookWithin(element: Element, parent: Look): Look {
     outerArea,
     scrolledAt,
   };
-  if (gone || display === 'contents') return look;
+  if (gone || display === 'contents' || (display === 'table-cell' && !element.firstChild)) return look;
 
   const own = style.opacity;
   if (own !== '1' && !isFadingIn(element)) look.opacity *= +own;
@@ -131,13 +133,14 @@ function isFadingIn(element: Element): boolean {
   });
 }
 
-/** Remembered until the calling script yields, after which the page may have changed. */
+/** Kept until the calling script yields, after which the page may have changed. */
+export function remember(look: Look): void {
+  if (!looks) queueMicrotask(forgetLooks);
+  (looks ??= new Map()).set(look.element, look);
+}
+
 export function lookOf(element: Element): Look {
-  if (!looks) {
-    looks = new Map();
-    queueMicrotask(forgetLooks);
-  }
-  let look = looks.get(element);
+  let look = looks?.get(element);
   if (look) return look;
   const parent = parentOf(element);
   if (parent) look = lookWithin(element, lookOf(parent));
@@ -158,7 +161,7 @@ export function lookOf(element: Element): Look {
       scrolledAt,
     };
   }
-  looks.set(element, look);
+  remember(look);
   return look;
 }
 

@@ -12,6 +12,8 @@ export const WITHOUT_TEXT = new Set(
   'script style noscript template head title desc defs datalist select textarea iframe video audio canvas'.split(' '),
 );
 
+const VISIBILITY = { visibilityProperty: true };
+
 let range: Range | undefined;
 let lastBox: DOMRect | undefined;
 
@@ -29,19 +31,25 @@ export function childrenOf(node: Node): Node[] {
   return children;
 }
 
-export function isDrawn({ gone, element, display, style }: Look): boolean {
-  if (gone) return false;
-  return display === 'contents'
-    ? style.visibility === 'visible'
-    : element.checkVisibility({ visibilityProperty: true });
+export function isDrawn(look: Look): boolean {
+  const { gone, element, display, style } = look;
+  return (look.drawn ??=
+    !gone && (display === 'contents' ? style.visibility === 'visible' : element.checkVisibility(VISIBILITY)));
+}
+
+function boxOf(text: Text, { element, display }: Look): DOMRect {
+  // Measuring an element is cheaper than measuring a range, and here it is the same box.
+  if (display === 'inline' && !text.previousSibling && !text.nextSibling && text.parentNode === element)
+    return element.getBoundingClientRect();
+  range ??= document.createRange();
+  range.selectNodeContents(text);
+  return range.getBoundingClientRect();
 }
 
 /** `look` is that of the text's parent. */
 export function sightOf(text: Text, look: Look): Sight {
   if (!isDrawn(look)) return 'absent';
-  range ??= document.createRange();
-  range.selectNodeContents(text);
-  const box = (lastBox = range.getBoundingClientRect());
+  const box = (lastBox = boxOf(text, look));
   if (look.opacity < LEAST_OPACITY) return 'disguised';
   // Zero-width marks and soft hyphens have height alone.
   if (box.width === 0 && box.height > TINY_HEIGHT) return 'absent';

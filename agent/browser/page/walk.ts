@@ -1,7 +1,7 @@
 // In the page: one pass over a document, which yields its marked-up text and its controls.
 import { controlRole, hasHandler, isNativeField, isUsable, NESTED_CONTROLS, stateOf } from './controls.ts';
 import { gridText, isDataTable, type GridCell } from './grid.ts';
-import { lookOf, lookWithin, type Look } from './look.ts';
+import { lookOf, lookWithin, remember, type Look } from './look.ts';
 import { controlMark, frameMark, FRONT, FRONT_END, HEADING, HERE } from './marks.ts';
 import { nameOf } from './names.ts';
 import { idOf } from './registry.ts';
@@ -18,6 +18,9 @@ const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 const FRONT_ROLES = new Set(['dialog', 'alertdialog', 'menu', 'listbox']);
 /** A handler on anything wordier is there for its descendants. */
 const LONGEST_CLICKABLE = 400;
+/** A mark takes no line of its own. */
+const GAP_AFTER_MARK = new RegExp(`([${HEADING}${HERE}${FRONT}])\\s+`, 'g');
+const GAP_BEFORE_MARK = new RegExp(`(?<!\\s)\\s+${FRONT_END}`, 'g');
 
 /** What lies over the middle of the window, for the many modals that have no role. */
 function overlay(): Element | undefined {
@@ -26,6 +29,15 @@ function overlay(): Element | undefined {
   for (let look = middle ? lookOf(middle) : undefined; look; look = look.parent)
     if (look.position === 'fixed') outermost = look.element;
   return outermost;
+}
+
+/** Most links hold one shown text and no label, so one measurement settles both their sight and their name. */
+function simpleName(look: Look): string | undefined {
+  const { element } = look;
+  const text = element.firstChild as Text | null;
+  if (text?.nodeType !== 3 || text.nextSibling || element.shadowRoot) return undefined;
+  if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby')) return undefined;
+  return (sightOf(text, look) === 'shown' && fold(text.data).trim()) || undefined;
 }
 
 export class Walk {
@@ -47,7 +59,8 @@ export class Walk {
     const root = document.documentElement as Element | null;
     if (root) this.children(lookOf(root), false);
     this.text = this.out
-      .replace(new RegExp(`${HEADING}\\s+`, 'g'), HEADING)
+      .replace(GAP_AFTER_MARK, '$1')
+      .replace(GAP_BEFORE_MARK, FRONT_END)
       .replace(/ {2,}/g, ' ')
       .replace(/ ?\n[ \n]*/g, '\n')
       .trim();
@@ -132,9 +145,10 @@ export class Walk {
     const name = fold(
       element.getAttribute('title') || element.getAttribute('name') || element.getAttribute('src') || '',
     );
+    this.out += '\n';
     this.place(look, element.getBoundingClientRect().top);
     this.controls.push({ element, role: 'iframe', name });
-    this.out += `\n${frameMark(idOf(element), name)}\n`;
+    this.out += `${frameMark(idOf(element), name)}\n`;
   }
 
   private mark(element: Element, role: string, name: string, shownName = name): string {
@@ -152,9 +166,12 @@ export class Walk {
   private control(look: Look, role: string): void {
     const { element } = look;
     const native = isNativeField(element);
-    if (!isUsable(look) && !(this.hiddenText && isDrawn(look))) return native ? undefined : this.children(look, true);
+    const simple = role === 'link' ? simpleName(look) : undefined;
+    if (!simple) remember(look);
+    if (!simple && !isUsable(look) && !(this.hiddenText && isDrawn(look)))
+      return native ? undefined : this.children(look, true);
     if (look.scrolledAt !== undefined && !this.placed) this.place(look, element.getBoundingClientRect().top);
-    const name = nameOf(element);
+    const name = simple ?? nameOf(element);
     const holder =
       !native && element.firstElementChild && element.localName !== 'label' && element.querySelector(NESTED_CONTROLS);
     this.out += this.mark(element, role, name, holder && !element.hasAttribute('aria-label') ? '' : name);
@@ -220,7 +237,7 @@ export class Walk {
     const { out, rows, cells } = this;
     const element = look.element as HTMLTableCellElement;
     [this.out, this.rows, this.cells] = ['', undefined, undefined];
-    this.content(look, element.localName, pointer);
+    if (element.firstChild || element.shadowRoot) this.content(look, element.localName, pointer);
     const text = this.out.trim();
     cells?.push({
       text: /[\n|]/.test(text) ? text.replaceAll('\n', ' ').replaceAll('|', '¦') : text,
