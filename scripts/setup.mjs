@@ -39,7 +39,15 @@ async function installBrowser() {
   if (isRoot) {
     console.log("The download failed. Running as root, so installing the system's chromium package with apt-get…");
     if (succeeds('apt-get', ['update', '-qq']))
-      succeeds('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium', 'fonts-liberation']);
+      succeeds('apt-get', [
+        'install',
+        '-y',
+        '-qq',
+        '--no-install-recommends',
+        'chromium',
+        'chromium-headless-shell',
+        'fonts-liberation',
+      ]);
   }
   if (findBrowser()) return;
   fail(`No browser could be installed. Run one of these, then try again:

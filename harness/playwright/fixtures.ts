@@ -52,10 +52,10 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
 
   launchOptions: [
     async ({ launchOptions, browserName, connectOptions }, use, { project }) => {
-      // The `channel` fixture depends on this one, so it is read from the project.
-      const { channel } = project.use;
+      // These two fixtures depend on this one, so they are read from the project.
+      const { channel, headless = launchOptions.headless } = project.use;
       const ours = browserName === 'chromium' && !connectOptions;
-      await use(ours ? withBrowser({ ...launchOptions, ...(channel && { channel }) }) : launchOptions);
+      await use(ours ? withBrowser({ ...launchOptions, headless, ...(channel && { channel }) }) : launchOptions);
     },
     { scope: 'worker', box: true },
   ],

@@ -5,6 +5,8 @@ import { chromium, type LaunchOptions } from 'playwright';
 import { HarnessError } from '../../agent/contract/errors.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
+// The same engine with no window, as Playwright itself uses. A context costs it about a third of the CPU.
+const HEADLESS_NAMES = ['chromium-headless-shell', 'chrome-headless-shell'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 // Without this, WebRTC sends UDP past the proxy that holds `allow`.
@@ -20,7 +22,7 @@ function canRun(path: string): boolean {
 }
 
 /** PROOFRUN_BROWSER, else Playwright's own, else one on PATH. */
-export function findBrowser(): string | undefined {
+export function findBrowser(headless = true): string | undefined {
   const setting = process.env.PROOFRUN_BROWSER;
   if (setting) {
     if (canRun(setting)) return setting;
@@ -30,7 +32,8 @@ export function findBrowser(): string | undefined {
   }
   if (existsSync(chromium.executablePath())) return chromium.executablePath();
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return [...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))), MAC_CHROME].find(canRun);
+  const names = headless ? [...HEADLESS_NAMES, ...NAMES] : NAMES;
+  return [...names.flatMap((name) => folders.map((folder) => join(folder, name))), MAC_CHROME].find(canRun);
 }
 
 export function isGuarded({ args = [] }: LaunchOptions): boolean {
@@ -41,7 +44,7 @@ export function isGuarded({ args = [] }: LaunchOptions): boolean {
 export function launchOptions(own: LaunchOptions = {}): LaunchOptions {
   const args = [...new Set([...GUARD_ARGS, ...(own.args ?? [])])];
   if (own.executablePath || own.channel) return { ...own, args };
-  const found = findBrowser();
+  const found = findBrowser(own.headless);
   // Playwright picks among its own builds by itself, and with no browser at all its error says what to install.
   return found === undefined || found === chromium.executablePath()
     ? { ...own, args }
