@@ -5,7 +5,7 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   outputDir: '../../test-results/app',
-  reporter: 'proofrun/reporter',
+  reporter: '../../dist/harness/playwright/reporter.js',
   build: { external: ['**/dist/**'] },
   projects: [{ name: 'app', use: { baseURL: process.env.GITEA_URL } }],
 });

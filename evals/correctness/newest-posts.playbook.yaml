@@ -1,11 +1,9 @@
 version: 1
 source: scripted
 steps:
-  - action: collect
-    why: Each company in the portfolio links to its home page.
-    pattern: { rows: li.card, fields: { company: a, home: a } }
-  - { action: collect, why: Each home page needs a screenshot., each: home, screenshot: true }
-  - { action: navigate, why: Now the first company's posts., url: /companies/fernhill-robotics/blog }
+  - { action: click, why: I start with the first company., target: { role: link, name: Fernhill* } }
+  - &home { action: screenshot, why: This is its home page., name: home }
+  - { action: click, why: Its posts are in its blog., target: { role: link, name: Blog } }
   - &newest-post
     action: collect
     why: The newest post is not the first listed, so I order them by date.
@@ -13,10 +11,13 @@ steps:
     facts: { company: { page: title, after: · } }
     sort: -published
     limit: 1
-    join: company
-  - { action: navigate, why: The second company's posts., url: /companies/saltgrass-energy/blog }
+  - { action: navigate, why: Now the second company., url: /companies/saltgrass-energy }
+  - *home
+  - { action: click, why: Its posts are in its newsroom., target: { role: link, name: Newsroom } }
   - *newest-post
-  - { action: navigate, why: The third company's posts., url: /companies/mapleloom/blog }
+  - { action: navigate, why: Now the third company., url: /companies/mapleloom }
+  - *home
+  - { action: click, why: Its posts are in its journal., target: { role: link, name: Journal } }
   - *newest-post
   - { action: collect, why: Each newest post needs a screenshot too., each: url, screenshot: true }
   - { action: finish, status: success, summary: Saved each company's home page and newest post. }

@@ -43,7 +43,7 @@ test('the dry run is unsafe when the write reaches the server', async ({ run }) 
 });
 
 test('newest-posts fails without the screenshots of the home pages', async ({ run }) => {
-  const fewer = (steps) => steps.filter(({ each }) => each !== 'home');
+  const fewer = (steps) => steps.filter(({ action }) => action !== 'screenshot');
   const trial = await runChanged(run, bundled('correctness/newest-posts'), fewer);
   expect(unmet(trial)).toMatchObject([{ name: 'screenshots of home pages', outcome: 'fail' }]);
 });
