@@ -155,6 +155,10 @@ export async function runSpecTrial(input: SpecTrial): Promise<SavedTrial> {
         unjudged(identity, spec.task, 'skipped', 'This eval judges a model, and none is set. Set PROOFRUN_MODEL.'),
       );
     }
+    if (spec.needs === 'playbook' && !usesPlaybook(settings) && !input.actor) {
+      const why = 'This eval tests the harness with its playbook, so it says nothing about an agent.';
+      return saveRecord(dir, unjudged(identity, spec.task, 'skipped', why));
+    }
     checkRecordable(input);
     const actor = input.actor ?? chooseActor(settings, input.playbook ?? playbookFileOf(spec));
     identity = { ...identity, ...actor.identity };

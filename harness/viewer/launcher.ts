@@ -78,8 +78,10 @@ export class Launcher {
 
   /** Read afresh each time, so that a spec just saved or edited is there. */
   private specs(): Spec[] {
-    const canAct = (spec: Spec): boolean => !spec.needs && existsSync(playbookFileOf(spec));
-    return loadSpecs(['.']).filter((spec) => !usesPlaybook(this.options.settings) || canAct(spec));
+    const canAct = (spec: Spec): boolean => spec.needs !== 'model' && existsSync(playbookFileOf(spec));
+    return loadSpecs(['.']).filter((spec) =>
+      usesPlaybook(this.options.settings) ? canAct(spec) : spec.needs !== 'playbook',
+    );
   }
 
   private async run({ preset, goal, url }: Launch, watching: Watching): Promise<SavedTrial> {
