@@ -110,3 +110,18 @@ test('says what is wrong with an example or a pattern', async ({ open }) => {
   ])
     expect(await collect(fields)).toEqual({ failure, message: expect.stringContaining(words) });
 });
+
+test('`table` picks one of two lists, whose header row is skipped, and a bare amount keeps its currency', async ({
+  open,
+}) => {
+  const list = (title, ...rows) =>
+    `<section><h2>${title}</h2><div class="line head"><b>Item</b> <i>Price</i></div>${each(rows, (name, price) => `<div class=line><b>${name}</b> <i>${price}</i></div>`)}</section>`;
+  const html = list('Open', ['Pan', '$1.00'], ['Pot', '$2.00']) + list('Closed', ['Jug', '$3.50'], ['Cup', '€4.00']);
+  const { collect, lists } = await open(html, { name: 'text', price: 'money' });
+  const { message } = await collect({ like: { name: 'Jug', price: '3.50' }, table: 'Closed' });
+  expect(lists(), message).toEqual([
+    ['Jug', 'USD 3.50'],
+    ['Cup', 'EUR 4.00'],
+  ]);
+  expect(message).toContain('"Item Price" (header)');
+});

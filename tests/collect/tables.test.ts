@@ -151,3 +151,13 @@ test('stacks blocks that are set side by side, and `[2]` picks the second of two
   await collect({ headers: { town: 'Town [2]' }, replace: true });
   expect(lists().flat()).toEqual(['c', 'd']);
 });
+
+test('reads a last column that has no header, and keeps a headed row whose cells are empty', async ({ open }) => {
+  const html = '<table><tr><td><th>Units<th><tr><th>North<td>1<td><a href=/n>View</a><tr><th>South<td><td></table>';
+  const { collect, lists, url } = await open(html, { region: 'text', units: 'integer', link: 'url' });
+  await collect({ headers: { region: '', units: 'Units', link: '[2]' } });
+  expect(lists()).toEqual([
+    ['North', '1', `${url}/n`],
+    ['South', null, null],
+  ]);
+});

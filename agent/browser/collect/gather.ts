@@ -99,11 +99,14 @@ class Batch {
 
 async function sourceOf({ host, action, typing }: Step): Promise<RowSource | ActResult | undefined> {
   if (action.headers) return { headers: action.headers, table: action.table };
-  if (action.pattern) return { pattern: action.pattern };
+  if (action.pattern) return { pattern: action.pattern, table: action.table };
   if (!action.like) return undefined;
-  const urls = Object.keys(action.like).filter((key) => columnFor(typing.columns, key).type === 'url');
-  const answer = await ask(host, 'like', { example: action.like, urls });
-  return 'problem' in answer ? failureOf(answer) : answer.found;
+  const example = action.like;
+  const keysOf = (type: string): string[] =>
+    Object.keys(example).filter((key) => columnFor(typing.columns, key).type === type);
+  const answer = await ask(host, 'like', { example, urls: keysOf('url'), amounts: keysOf('money') });
+  if ('problem' in answer) return failureOf(answer);
+  return { ...answer.found, table: answer.found.table ?? action.table };
 }
 
 export async function gather(step: Step): Promise<Done | ActResult> {

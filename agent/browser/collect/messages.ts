@@ -6,12 +6,19 @@ export interface Pattern {
   fields: Record<string, string>;
 }
 
-export type RowSource = { headers: Record<string, string>; table?: string } | { pattern: Pattern };
+export type RowSource = ({ headers: Record<string, string> } | { pattern: Pattern }) & { table?: string };
+
+/** One row as the planner gave it, and which of its keys are links and which money. */
+export interface Example {
+  example: Record<string, string>;
+  urls: string[];
+  amounts: string[];
+}
 
 /** A cell's text, with the address of its link and its machine-readable time where it has them. */
 export type Shown = string | [text: string, link: string, time: string];
 
-export interface Skipped {
+interface Skipped {
   count: number;
   /** The first few, each with the reason. */
   examples: string[];
@@ -68,7 +75,7 @@ export type Answer<T> = { found: T; rank: number } | Problem;
 export interface Questions {
   rows: { ask: { source: RowSource }; found: PageRows };
   scroll: { ask: { source: RowSource } & ScrollRequest; found: ScrolledRows };
-  like: { ask: { example: Record<string, string>; urls: string[] }; found: RowSource };
+  like: { ask: Example; found: RowSource };
   facts: { ask: { facts: Fact[]; table?: string }; found: Answer<Reading>[] };
   /** For each value, facts that may read it again, best first. */
   suggest: { ask: { values: string[] }; found: (Reading & { fact: Fact })[][] };

@@ -30,7 +30,7 @@ export async function readSingles(
   const answers = await askFacts(
     host,
     facts.map(([, fact]) => fact),
-    action.headers ? undefined : action.table,
+    (action.headers ?? action.like ?? action.pattern) ? undefined : action.table,
   );
   const drafts = new Map<string, Draft>();
   const problems = new Map<string, Problem>();

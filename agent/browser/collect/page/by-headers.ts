@@ -30,7 +30,7 @@ export function describeTable(table: Table, layout = layoutsOf(table.top)[0]): s
 }
 
 /** The tables that `table` names: by a title if any has it, else by what is in them. */
-export function tablesNamed<T extends { table: Table }>(items: T[], words: string | undefined): T[] {
+export function tablesNamed<T extends { table: Pick<Table, 'element'> }>(items: T[], words: string | undefined): T[] {
   if (words === undefined) return items;
   const titles = items.flatMap((item) => titlesOf(item.table).map((title) => ({ item, title })));
   const { best } = bestNamed(words, titles, ({ title }) => [title]);
@@ -43,7 +43,8 @@ export function tablesNamed<T extends { table: Table }>(items: T[], words: strin
 function columnsNamed(header: string, { columns }: Layout): { best: (GridColumn | undefined)[]; rank: number } {
   if (header === SECTION) return { best: [undefined], rank: 0 };
   const match = bestNamed(header, columns, ({ labels }) => labels);
-  const [, name, nth] = /^(.*) \[([1-9]\d*)\]$/.exec(header) ?? [];
+  if (header === '') return { ...match, best: match.best.slice(0, 1) };
+  const [, name, nth] = /^(.*?) ?\[([1-9]\d*)\]$/.exec(header) ?? [];
   if (match.best.length > 0 || name === undefined) return match;
   const { best, rank } = bestNamed(name, columns, ({ labels }) => labels);
   return { best: best.slice(Number(nth) - 1, Number(nth)), rank };

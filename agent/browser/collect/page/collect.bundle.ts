@@ -14,7 +14,7 @@ import { suggest } from './suggest.ts';
 declare const exported: { answer?: (question: Question) => Promise<string> };
 
 function readerOf(source: RowSource): RowReader {
-  return 'headers' in source ? byHeaders(source.headers, source.table) : byPattern(source.pattern);
+  return 'headers' in source ? byHeaders(source.headers, source.table) : byPattern(source.pattern, source.table);
 }
 
 async function answer(asked: Question): Promise<Answer<unknown>> {
@@ -25,7 +25,7 @@ async function answer(asked: Question): Promise<Answer<unknown>> {
     case 'scroll':
       return scrollOn(readerOf(asked.source), asked);
     case 'like':
-      return generalise(asked.example, asked.urls);
+      return generalise(asked);
     case 'facts':
       return { found: asked.facts.map((fact) => readFact(fact, asked.table, map)), rank: 0 };
     case 'suggest':

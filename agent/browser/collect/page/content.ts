@@ -7,6 +7,8 @@ import { fold } from '../words.ts';
 const FOOTNOTE = /^(\[[^\]]{1,20}\]|\(\w{1,2}\)|[*†‡§]+)+$/;
 const RAISED_TO_A_POWER = /(\b([ckm]?m|ft|mi|in|yd|s)|(^|[ ×x])10)$/;
 const FIELDS = 'input, select, textarea';
+const FIELD_TAGS = new Set(FIELDS.split(', '));
+const RAISED = 'sup, [role=doc-noteref]';
 
 export function parentOf(node: Node): Element | undefined {
   const parent = node.parentNode;
@@ -45,7 +47,7 @@ export function fieldValue(element: Element): string | undefined {
 
 function withoutFootnotes(element: Element, whole: string): string {
   let text = whole;
-  for (const raised of [...element.querySelectorAll('sup, [role=doc-noteref]')].reverse()) {
+  for (const raised of [...element.querySelectorAll(RAISED)].reverse()) {
     const mark = fold(shownText(raised));
     const at = mark ? text.lastIndexOf(mark) : -1;
     if (at <= 0) continue;
@@ -77,7 +79,9 @@ function wordless(element: Element): string {
 }
 
 export function textIn(element: Element): string {
-  if (!element.firstElementChild && !element.matches(FIELDS)) return fold(shownText(element)) || wordless(element);
+  const plain =
+    !FIELD_TAGS.has(element.localName) && !(element.firstElementChild && element.querySelector(`${FIELDS}, ${RAISED}`));
+  if (plain) return fold(shownText(element)) || wordless(element);
   return withoutFootnotes(element, fold(textAndFields(element))) || wordless(element);
 }
 
@@ -102,6 +106,8 @@ export function shownIn(elements: Element[], text: string): Shown {
   let link = '';
   let time = '';
   for (const element of elements) {
+    // Most of a large table is bare cells, and asking each for a link would take as long as reading it.
+    if (element.localName === 'td' && !element.firstElementChild) continue;
     link ||= linkIn(element);
     const timed = element.hasAttribute('datetime')
       ? element

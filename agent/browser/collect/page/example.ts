@@ -1,6 +1,6 @@
 // Finds the elements that show an example row's values, nearest to one another.
 import { isShown } from './sight.ts';
-import type { Problem } from '../messages.ts';
+import type { Example, Problem } from '../messages.ts';
 import { bounded, fold, labelKey, literal, quote, some } from '../words.ts';
 import { absolute, closest, everywhere, fieldValue, roots, textIn } from './content.ts';
 import { contentOf } from './path.ts';
@@ -16,7 +16,12 @@ export interface Spot {
   part?: string;
 }
 
-function spotsOf(value: string, isUrl: boolean, map: TextMap, within: ReturnType<typeof roots>): Spot[] {
+function spotsOf(
+  value: string,
+  { isUrl, isMoney }: { isUrl: boolean; isMoney: boolean },
+  map: TextMap,
+  within: ReturnType<typeof roots>,
+): Spot[] {
   const withAttribute = (attribute: string, fits: (content: string) => boolean): Spot[] =>
     everywhere(`[${attribute}]`, within)
       .filter((element) => fits(element.getAttribute(attribute) ?? '') && isShown(element))
@@ -28,7 +33,9 @@ function spotsOf(value: string, isUrl: boolean, map: TextMap, within: ReturnType
     if (links.length > 0) return links;
   }
   const key = labelKey(value);
-  const spots = map.find(bounded(literal(value).replaceAll('\\s+', '\\s*'), value)).map((hit): Spot => {
+  const exact = bounded(literal(value).replaceAll('\\s+', '\\s*'), value);
+  // An amount given bare must not lose the currency that the page shows with it.
+  const spots = map.find(isMoney ? `(?:[$€£¥₹] ?)?${exact}(?: ?[$€£¥₹](?! ?\\d))?` : exact).map((hit): Spot => {
     const element = map.elementOf(hit);
     const link = isUrl && closest(element, 'a[href]');
     if (link) return { element: link, attribute: 'href' };
@@ -62,12 +69,16 @@ function distanceFrom(anchor: Element, positions: Map<Element, number>): (elemen
   };
 }
 
-export function locate(example: Record<string, string>, urls: string[]): Spot[] | Problem {
+export function locate({ example, urls, amounts }: Example): Spot[] | Problem {
   const map = new TextMap();
   const within = roots();
   const fields = Object.entries(example).map(([key, text]) => {
     const value = fold(text.normalize('NFC'));
-    return { key, value, spots: value ? spotsOf(value, urls.includes(key), map, within) : [] };
+    return {
+      key,
+      value,
+      spots: value ? spotsOf(value, { isUrl: urls.includes(key), isMoney: amounts.includes(key) }, map, within) : [],
+    };
   });
   const missing = fields.filter(({ spots }) => spots.length === 0).map(({ key, value }) => `${key} ${quote(value)}`);
   if (missing.length > 0)

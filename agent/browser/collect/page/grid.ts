@@ -6,7 +6,7 @@ import { everywhere, parentOf, textIn } from './content.ts';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
-const SORT_MARKS = /[▲▼△▽▴▾▵▿↑↓⬆⬇↕⇅⇵⬍⏶⏷\uFE0E\uFE0F\uE000-\uF8FF]|\b(arrow_(drop_)?(up|down)(ward)?|unfold_more)\b/g;
+const SORT_MARKS = /[▲▼△▽▴▾▵▿↑↓⬆⬇↕⇅⇵⬍⏶⏷\uE000-\uF8FF]|\uFE0E|\uFE0F|\b(arrow_(drop_)?(up|down)(ward)?|unfold_more)\b/g;
 const AMOUNT = /^[(\-−+]?\p{Sc}? ?[(\-−]?\d[\d.,' ]*[%)]*$/u;
 const YEAR = /^(19|20)\d\d$/;
 export const MAX_HEADER_ROWS = 8;
@@ -39,7 +39,7 @@ export interface GridRow {
 }
 
 export interface GridColumn {
-  /** Its headers, top down. None for a first column that has no header. */
+  /** Its headers, top down. None for a first or last column that has no header. */
   labels: string[];
   from: number;
   to: number;
@@ -91,9 +91,16 @@ export function layOut(rows: Element[][]): GridRow[] {
     for (const { cell, slot } of hanging) for (let i = 0; i < cell.span; i++) slots[slot + i] = cell;
     hanging = hanging.filter((each) => --each.rows > 0);
     let slot = 0;
-    for (const child of parts.flatMap((part) => descendants(part, CELLS))) {
+    for (const child of parts.flatMap((part) =>
+      part instanceof HTMLTableRowElement ? [...part.cells] : descendants(part, CELLS),
+    )) {
       // A cell that is not displayed takes no slot, but an invisible one does.
       if (lookOf(child).gone) continue;
+      if (!child.hasAttributes()) {
+        while (slots[slot]) slot++;
+        slots[slot++] = new GridCell(child, 1);
+        continue;
+      }
       const real = child instanceof HTMLTableCellElement;
       const cell = new GridCell(child, Math.min(1000, Number(child.ariaColSpan) || (real ? child.colSpan : 1)));
       const down = Number(child.ariaRowSpan) || (real ? child.rowSpan || Infinity : 1);
@@ -123,7 +130,7 @@ function isDeclaredHeader(row: GridRow): boolean {
   );
 }
 
-function columnsUnder(band: GridRow[]): GridColumn[] {
+function columnsUnder(band: GridRow[], declared: boolean): GridColumn[] {
   const width = Math.max(0, ...band.map(({ slots }) => slots.length));
   // A title across the whole table, or a row of filter boxes, names no column.
   const named = band.filter(({ slots }) => width === 1 || (slots[0]?.span ?? 0) < width);
@@ -145,6 +152,9 @@ function columnsUnder(band: GridRow[]): GridColumn[] {
     if (last && stacks[slot - 1]?.at(-1) === leaf) last.to++;
     else columns.push({ labels: stack.map(({ label }) => label), from: slot, to: slot + 1 });
   }
+  // A last column of links or buttons often has no header either.
+  const end = columns.at(-1)?.to ?? width;
+  if (declared && end < width) columns.push({ labels: [], from: end, to: width });
   const first = columns[0]?.from ?? 0;
   return first > 0 ? [{ labels: [], from: 0, to: first }, ...columns] : columns;
 }
@@ -153,7 +163,7 @@ function columnsUnder(band: GridRow[]): GridColumn[] {
 export function layoutsOf(rows: GridRow[]): Layout[] {
   const top = rows.slice(0, MAX_HEADER_ROWS);
   const layout = (depth: number, declared: boolean): Layout[] => {
-    const columns = columnsUnder(top.slice(0, depth));
+    const columns = columnsUnder(top.slice(0, depth), declared);
     return columns.length > 0 ? [{ columns, depth, declared }] : [];
   };
   const firstBody = top.findIndex((row) => !isDeclaredHeader(row));
@@ -165,7 +175,10 @@ export function layoutsOf(rows: GridRow[]): Layout[] {
   const declared = layout(depth, true);
   if (
     declared.length > 0 &&
-    (firstBody < 0 || top.slice(0, depth).some((row) => filledCells(row).length > 1 || row.slots.length === 1))
+    (firstBody < 0 ||
+      top
+        .slice(0, depth)
+        .some((row) => filledCells(row).some((cell) => cell !== row.slots[0]) || row.slots.length === 1))
   )
     return declared;
 
@@ -182,5 +195,7 @@ export function layoutsOf(rows: GridRow[]): Layout[] {
     layouts.push(...layout(index + 1, false));
     if (layouts.length === 2) break;
   }
-  return layouts.length > 0 ? layouts : declared;
+  if (layouts.length > 0 || declared.length > 0) return layouts.length > 0 ? layouts : declared;
+  // Headers may be figures too, such as sizes.
+  return top[0]?.slots[0]?.text ? layout(1, false) : [];
 }

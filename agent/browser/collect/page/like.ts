@@ -1,5 +1,5 @@
 // Turns one example row into a description of all the rows like it, which holds none of its values.
-import { textOf, type Answer, type RowSource } from '../messages.ts';
+import { textOf, type Answer, type Example, type RowSource } from '../messages.ts';
 import { byHeaders, headerOf } from './by-headers.ts';
 import { shownIn, textIn } from './content.ts';
 import { locate, type Spot } from './example.ts';
@@ -45,8 +45,9 @@ function asHeaders(keys: string[], spots: Spot[], urls: string[]): RowSource | u
     });
 }
 
-export function generalise(example: Record<string, string>, urls: string[]): Answer<RowSource> {
-  const spots = locate(example, urls);
+export function generalise(given: Example): Answer<RowSource> {
+  const { example, urls } = given;
+  const spots = locate(given);
   if (!Array.isArray(spots)) return spots;
   const keys = Object.keys(example);
   const table = asHeaders(keys, spots, urls);

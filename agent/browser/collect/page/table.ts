@@ -39,7 +39,7 @@ export function findTables(): Table[] {
 }
 
 /** The caption, and the lines just above the table, nearest first. */
-export function titlesOf({ element }: Table): string[] {
+export function titlesOf({ element }: Pick<Table, 'element'>): string[] {
   const caption = element instanceof HTMLTableElement && element.caption ? shownText(element.caption) : '';
   const titles = [
     caption,
@@ -74,7 +74,8 @@ function cellsIn(row: GridRow, column: GridColumn, { columns }: Layout): GridCel
   const index = columns.indexOf(column);
   const previous = columns[index - 1];
   const before = filledCells(row, previous?.labels.length ? previous.to : 0, column.from).at(-1);
-  const after = filledCells(row, column.to, columns[index + 1]?.from).at(0);
+  const following = columns[index + 1];
+  const after = filledCells(row, column.to, following?.labels.length ? following.from : undefined).at(0);
   if (before && before !== cells[0] && OPENS.test(before.text)) cells.unshift(before);
   if (after && after !== cells.at(-1) && CLOSES.test(after.text)) cells.push(after);
   if (cells.length > 1 && OPENS.test(cells.at(-1)?.text ?? '')) cells.pop();
@@ -110,6 +111,9 @@ export function bodyOf(table: Table, layout: Layout, skip?: (row: Element) => bo
   const headerLines = new Set(band.map(wording));
   const headerStarts = new Set(band.map((row) => filledCells(row)[0]?.label));
   const [first, second] = layout.columns;
+  const rowsHaveHeaders = table.top
+    .slice(layout.depth)
+    .some((row) => row.slots[0]?.element.localName === 'th' && filledCells(row).length > 1);
   const body: BodyRow[] = [];
   let section = '';
 
@@ -119,7 +123,8 @@ export function bodyOf(table: Table, layout: Layout, skip?: (row: Element) => bo
     if (!lead) continue;
     const alone = second && row.slots.every((cell) => cell === lead || !cell?.text);
     const spans = second && first && leadSlot < first.to && leadSlot + lead.span > second.from;
-    const titled = lead.text.endsWith(':') || lead.element.localName === 'th' || first?.labels.length === 0;
+    const titled =
+      lead.text.endsWith(':') || (!rowsHaveHeaders && (lead.element.localName === 'th' || first?.labels.length === 0));
     let kind: BodyRow['kind'] = 'data';
     if (headerStarts.has(lead.label) && headerLines.has(wording(row))) kind = 'repeated header';
     else if (row.element.parentElement?.localName === 'tfoot') kind = 'footer';
