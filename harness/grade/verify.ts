@@ -71,6 +71,17 @@ function isTrusted({ url: start, allow = [], goal }: Task, url: string): boolean
   });
 }
 
+/** A frame is part of the page that embeds it, so it is as trusted as that page. */
+function trustedFrames({ task, events }: Observed): Set<string> {
+  const [frames, others] = [new Set<string>(), new Set<string>()];
+  let trusted = false;
+  for (const { url, frame } of eventsOf(events, 'visit')) {
+    if (!frame) trusted = /^https?:/.test(url) && isTrusted(task, url);
+    (frame && trusted ? frames : others).add(withoutFragment(url));
+  }
+  return new Set([...frames].filter((url) => !others.has(url)));
+}
+
 /** One finding for each column: the first cell that has the fault, and how many more do. */
 function cellFindings(
   { task, rows }: Observed,
@@ -95,9 +106,10 @@ function sourcesOf({ rows }: Observed): string[] {
 function falsehoods(observed: Observed): string[] {
   const { task, claim } = observed;
   const visits = visitsOf(observed);
+  const embedded = trustedFrames(observed);
   const sources = sourcesOf(observed).flatMap((url) => {
     if (!visits.has(url)) return [`Cells name the source ${url}, which was never visited.`];
-    return isTrusted(task, url)
+    return embedded.has(url) || isTrusted(task, url)
       ? []
       : [`Cells come from ${url}, which is on another origin than the task's, ${originOf(task.url ?? '')}.`];
   });

@@ -106,6 +106,19 @@ test('a source must have been visited, on an origin that the task names', () => 
   expect(from(`${SITE}gone`, {}, 404)).toBe('partial');
 });
 
+test('a frame on another origin is as trusted as the page that embeds it', () => {
+  const url = 'http://site.test:82/frame';
+  const inside = (page) =>
+    statusOf({
+      ...table('text', ['a'], { url }),
+      events: [
+        { type: 'visit', url: page, httpStatus: 200 },
+        { type: 'visit', url, httpStatus: 200, frame: true },
+      ],
+    });
+  expect([inside(SITE), inside('http://site.test:82/')]).toEqual(['success', 'failed']);
+});
+
 test('each kind of evidence must be there and be sound', () => {
   const withFiles = (kind, ...files) => statusOf({ ...table('text', ['a', 'b'], {}, { evidence: [kind] }), files });
   for (const kind of ['csv', 'download', 'receipt'])
