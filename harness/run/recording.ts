@@ -52,6 +52,12 @@ function stepOf(
   return step;
 }
 
+/** Text that may be different next time: a number or a cell that the goal does not give. */
+function isValue(text: string, { task, rows }: Recorded): boolean {
+  const isCell = rows.some((row) => Object.values(row).some(({ raw }) => raw.includes(text)));
+  return !task.goal.includes(text) && (/\d/.test(text) || isCell);
+}
+
 /** The columns that the finish stated, which no step can read again. */
 function statedAtFinish(events: RunEvent[], { rows }: Recorded): string[] {
   const finish = eventsOf(events, 'plan').at(-1)?.action;
@@ -81,6 +87,8 @@ export function playbookFrom(
     // Of the failures, only those that explain the ending must happen again.
     const explains = failure === 'guard' || (gaveUp && act === acts.at(-1) && failure !== 'invalid');
     if (!durable || (failure && !explains)) return [];
+    if (durable.action === 'wait' && durable.text && isValue(durable.text, record))
+      return [{ action: 'wait', seconds: Math.ceil(act.ms / 1000) + 1 }];
     const step = stepOf(
       durable,
       pages.findLast((page) => page.seq < seq),
