@@ -1,7 +1,7 @@
 // One tab: what it is loading, what it last loaded, and whether it is still alive.
 import type { CDPSession, Dialog, Download, Frame, Page, Request, Response } from 'playwright';
 
-export interface TabEvents {
+interface TabEvents {
   /** Anything that a wait may depend on. */
   changed: () => void;
   dialog: (dialog: Dialog) => void;
@@ -21,6 +21,8 @@ export class Tab {
   navigation?: Request;
   /** Scripts and frames that are on their way. */
   readonly parts = new Set<Request>();
+  /** A shared worker's script starts as the page's request and ends as the worker's, so its end is never heard here. */
+  private readonly workerScripts = new Set<string>();
   response?: Response;
   /** Why the last page load failed. */
   failure?: { url: string; reason: string };
@@ -63,26 +65,33 @@ export class Tab {
       events.lost(this);
     });
     on('close', () => events.lost(this));
-    this.cdp = this.connect().catch(() => undefined);
+    this.cdp = this.connect(() => events.changed()).catch(() => undefined);
   }
 
   get dead(): boolean {
     return this.crashed || this.page.isClosed();
   }
 
-  private async connect(): Promise<CDPSession> {
+  private async connect(changed: () => void): Promise<CDPSession> {
     const cdp = await this.page.context().newCDPSession(this.page);
     // These come from the renderer as it happens, well before Playwright hears of a request or a popup.
     cdp.on('Page.windowOpen', () => (this.opening = true));
     cdp.on('Page.frameRequestedNavigation', ({ url, disposition }) => {
       if (disposition === 'currentTab' && url.startsWith('http') && !this.navigation) this.leaving = true;
     });
+    cdp.on('Target.targetCreated', ({ targetInfo: { url } }) => {
+      this.workerScripts.add(url);
+      for (const part of this.parts) if (part.url() === url) this.parts.delete(part);
+      changed();
+    });
     await cdp.send('Page.enable');
+    await cdp.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] });
     return cdp;
   }
 
   private requested(request: Request): void {
     const navigates = request.isNavigationRequest();
+    if (!navigates && this.workerScripts.has(request.url())) return;
     if (navigates) this.leaving = false;
     if (navigates && request.frame() === this.page.mainFrame()) {
       this.navigation = request;
