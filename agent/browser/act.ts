@@ -15,7 +15,7 @@ import { settle } from './settle.ts';
 import type { Tab } from './tab.ts';
 import type { View } from './view.ts';
 
-export type PageAction = Exclude<Action, { action: 'collect' | 'finish' | 'screenshot' | 'read' }>;
+type PageAction = Exclude<Action, { action: 'collect' | 'finish' | 'screenshot' | 'read' }>;
 
 const POLL_MS = 150;
 /** A filtering proxy's way of saying that it could not reach the site. */

@@ -12,7 +12,7 @@ export interface Located {
   ref: Ref;
 }
 
-export interface Numbered extends Located {
+interface Numbered extends Located {
   role: string;
   name: string;
 }
@@ -24,7 +24,7 @@ export interface Reading extends FrameReading {
   unreadFrames: string[];
 }
 
-export interface ReadOptions {
+interface ReadOptions {
   deadlines: Deadlines;
   readSeconds: number;
   hiddenText: boolean;

@@ -9,7 +9,7 @@ import { Downloads } from './downloads.ts';
 import { quotable } from './observe.ts';
 import { Tab } from './tab.ts';
 
-export type SignIn = Exclude<BrowserContextOptions['storageState'], string | undefined>;
+type SignIn = Exclude<BrowserContextOptions['storageState'], string | undefined>;
 
 export interface BrowserOptions {
   page: Page;

@@ -3,7 +3,7 @@ import { blendsIn } from './contrast.ts';
 import { lookOf, overlaps, parentOf, type Look } from './look.ts';
 
 /** `absent` is not drawn at all, like a closed menu. The other two are drawn so that nobody sees them. */
-export type Sight = 'shown' | 'absent' | 'clipped' | 'disguised';
+type Sight = 'shown' | 'absent' | 'clipped' | 'disguised';
 
 const LEAST_OPACITY = 0.06;
 /** A line of 4px text is this tall. */
