@@ -32,7 +32,9 @@ async function lastMerged(baseURL: string | undefined): Promise<Pull[]> {
 }
 
 export async function rows({ baseURL }: ModuleContext) {
-  const audit = async ({ number, user, merged_by }: Pull) => {
+  const audit = async ({ number }: Pull) => {
+    // The list leaves out who merged.
+    const { user, merged_by } = await get<Pull>(baseURL, `pulls/${number}`);
     const reviews = await get<Review[]>(baseURL, `pulls/${number}/reviews`);
     const reviewer = reviews.find(({ state }) => state === 'APPROVED')?.user.login;
     return { number: String(number), author: user.login, reviewer, merged_by: merged_by?.login };
