@@ -22,7 +22,7 @@ function canRun(path: string): boolean {
 }
 
 /** PROOFRUN_BROWSER, else Playwright's own, else one on PATH. */
-export function findBrowser(headless = true): string | undefined {
+export function findBrowser(headless = !process.env.PWDEBUG): string | undefined {
   const setting = process.env.PROOFRUN_BROWSER;
   if (setting) {
     if (canRun(setting)) return setting;

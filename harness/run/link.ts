@@ -21,6 +21,8 @@ export interface LiveTrial {
 export const LIVE_PICTURE = 'live.jpg';
 const COMMANDS = 'commands.jsonl';
 const POLL_MS = 100;
+// A screencast that starts in the middle of a navigation may never send a frame.
+const FIRST_FRAME_MS = 2000;
 
 export const LinkCommandSchema = closed({
   command: oneOf(['watch', 'pause', 'resume', 'stop', 'approve', 'reject', 'steer', 'autopilot', 'approve-steps']),
@@ -41,13 +43,19 @@ export function link({ dir, operator, page, listen }: LiveTrial): void {
   let asked = -1;
   let watched = false;
   let filmed: Page | undefined;
+  let retryAt = Infinity;
   let frame: Buffer | undefined;
 
-  // A missed frame costs only the live picture, and the step pictures stand in for it.
+  // A camera that fails costs only the live picture, and the step pictures stand in for it.
   function film(next: Page | undefined): void {
-    filmed?.screencast.stop().catch(() => undefined);
+    const onFrame = ({ data }: { data: Buffer }): void => {
+      frame = data;
+      retryAt = Infinity;
+    };
+    const stopped = filmed?.screencast.stop().catch(() => undefined) ?? Promise.resolve();
+    stopped.then(() => next?.screencast.start({ quality: 70, onFrame })).catch(() => undefined);
     filmed = next;
-    next?.screencast.start({ quality: 70, onFrame: ({ data }) => void (frame = data) }).catch(() => undefined);
+    retryAt = performance.now() + FIRST_FRAME_MS;
   }
 
   function obey({ command, text = '', seq = asked }: LinkCommand): void {
@@ -63,7 +71,7 @@ export function link({ dir, operator, page, listen }: LiveTrial): void {
       read = end;
       for (const line of lines) obey(JSON.parse(line) as LinkCommand);
     }
-    if (watched && filmed !== page()) film(page());
+    if (watched && (filmed !== page() || performance.now() > retryAt)) film(page());
     if (!frame) return;
     writeFileSync(`${picture}.tmp`, frame);
     renameSync(`${picture}.tmp`, picture);

@@ -1,4 +1,5 @@
 // A user's file as bytes and as text, with a plain error when it is missing, too large or in another encoding.
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
@@ -24,8 +25,16 @@ export function readBytes(file: string, megabytes: number): Buffer {
   }
 }
 
-/** A byte order mark overrides `encoding`. Text that did not decode is refused, because it would be misread. */
-export function textOf(file: string, bytes: Uint8Array, encoding = 'utf-8', remedy = 'Save it as UTF-8.'): string {
+/**
+ * A byte order mark overrides `encoding`. What is not UTF-8 is taken as Windows-1252, which Excel's plain "CSV" writes.
+ * Text that did not decode is refused, because it would be misread.
+ */
+export function textOf(
+  file: string,
+  bytes: Uint8Array,
+  encoding: string = isUtf8(bytes) ? 'utf-8' : 'windows-1252',
+  remedy = 'Save it as UTF-8.',
+): string {
   const text = legacyHookDecode(bytes, encoding);
   const bad = Math.max(text.indexOf('\ufffd'), text.indexOf('\0'));
   if (bad < 0) return text;

@@ -53,7 +53,7 @@ const RowsFileSchema = closed({
   ignore: may(Type.Array(text), 'Columns of the task that are not compared.'),
   sheet: may(text, 'The name of the sheet in a workbook.'),
   delimiter: may(Type.String({ minLength: 1, maxLength: 1 }), 'The character between cells.'),
-  encoding: may(text, 'Such as windows-1252. The default is UTF-8, or what a byte order mark says.'),
+  encoding: may(text, 'Such as shift_jis. The default is what a byte order mark says, else UTF-8, else Windows-1252.'),
   order: may(oneOf(['dmy', 'mdy', 'ymd']), 'How this file writes a date such as 03/04/2026.'),
   decimal: may(oneOf(['.', ',']), "This file's decimal mark."),
 });

@@ -62,7 +62,7 @@ async function fileGrid(options: RowsFile, dir: string, headers: Headers): Promi
     file,
     bytes,
     options.encoding,
-    'Save it as UTF-8 ("CSV UTF-8" in Excel), or in expect.rows give its encoding, such as encoding: windows-1252.',
+    'Save it as UTF-8 ("CSV UTF-8" in Excel), or in expect.rows give its encoding, such as encoding: utf-16le.',
   );
   if (format === '.json') return jsonGrid(name, text);
   if (format === '.jsonl' || format === '.ndjson') return jsonLinesGrid(name, text);

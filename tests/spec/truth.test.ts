@@ -18,7 +18,8 @@ const load = (contents, { name = 't.csv', columns = COLUMNS, ...options } = {}) 
 const SAVED = {
   'with a BOM and CRLF': [`\ufeff${CLEAN.replaceAll('\n', '\r\n')}`],
   'as UTF-16 with tabs': [Buffer.from(`\ufeff${CLEAN.replaceAll(',', '\t')}`, 'utf16le'), { name: 't.txt' }],
-  'as Windows-1252': [Buffer.from(CLEAN.replaceAll('EUR ', '\x80'), 'latin1'), { encoding: 'windows-1252' }],
+  'in a declared encoding': [Buffer.from(CLEAN, 'utf16le'), { encoding: 'utf-16le' }],
+  'as Windows-1252': [Buffer.from(CLEAN.replaceAll('EUR ', '\x80'), 'latin1')],
   'by a German Excel': ['sep=;\nid;due_date;amount\n007;04.03.2026;1.234,50\u00a0€\nZoë;25.03.2026;(5,00 €)\n'],
   'with a title, blank rows and its header repeated': [
     `Invoices "Q1"\n,,\n${CLEAN.replace('\nZ', '\n\n,,\nid,due_date,amount\nZ')}`,
@@ -46,7 +47,7 @@ const REFUSED = {
     /t\.csv:4, column "due_date": "03\/04\/2026" could be .*set order in expect\.rows/,
   ],
   'an ambiguous number': ['id;due_date;amount\na;2026-01-01;1.234', /t\.csv:2, column "amount": .*set decimal/],
-  'an undeclared encoding': [Buffer.from(CLEAN, 'latin1'), /t\.csv:3: .*encoding: windows-1252/],
+  'an undeclared encoding': [Buffer.from(CLEAN, 'utf16le'), /t\.csv:1: .*give its encoding/],
   'a header by another name': [CLEAN.replace('amount', 'Total'), /no column is headed "amount".*"Total".*headers:/],
   'a header given twice': ['id,due_date,amount,amount\n', /two columns are headed "amount"/],
   'an unquoted comma': ['id,due_date,amount\na,2026-01-01,1,234.50', /t\.csv:2: this row has 4 cells/],

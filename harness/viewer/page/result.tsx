@@ -99,13 +99,8 @@ export function Result({
           title="Checks"
           items={(ending?.checks ?? []).map(({ name, outcome, expected, actual }) => (
             <>
-              <Badge of={outcome} /> {name}
-              {outcome !== 'pass' && (
-                <span class="muted">
-                  {' '}
-                  Expected {expected}; got {actual}
-                </span>
-              )}
+              <Badge of={outcome} /> {name}{' '}
+              <span class="muted">{outcome === 'pass' ? expected : `Expected ${expected}; got ${actual}`}</span>
             </>
           ))}
         />
