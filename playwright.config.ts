@@ -9,7 +9,8 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   outputDir: 'test-results/evals',
-  reporter: 'proofrun/reporter',
+  // Elsewhere this is 'proofrun/reporter'. Playwright cannot resolve a package's own name from inside it.
+  reporter: './dist/harness/playwright/reporter.js',
   build: { external: ['**/dist/**'] },
   use: { baseURL: process.env.SANDBOX_URL },
   webServer: {
