@@ -102,7 +102,7 @@ async function main() {
   const isAction = ({ step, failed, description }) => step > 0 && !failed && !/^finish/i.test(description);
   const acted = count(({ steps }) => steps.some(isAction));
   console.log(
-    `${model}: ${count(({ outcome }) => outcome === 'pass')} of ${trials} passed; ${acted} executed an action; ` +
+    `${String(model)}: ${count(({ outcome }) => outcome === 'pass')} of ${trials} passed; ${acted} executed an action; ` +
       `false successes: ${count(({ falseSuccess }) => falseSuccess)}; harness errors: ${errors}.`,
   );
   if (acted === 0) console.log('No trial executed an action, so this path is unproven.');

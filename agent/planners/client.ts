@@ -41,6 +41,7 @@ export class ModelClient {
   private meter = { tokens: noTokens(), ms: 0, counted: true };
   /** Time that the provider's trouble has taken from this trial. */
   private lostMs = 0;
+  private readonly started = performance.now();
 
   constructor({ model, effort }: ModelSettings, limits = limitsOf({}), onRetry?: (message: string) => void) {
     this.choice = chooseModel(model);
@@ -69,7 +70,10 @@ export class ModelClient {
       const wait = waitMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
       this.lostMs += ms + wait;
       // Give up well inside the trial's limit: running into that would count against the agent.
-      const tooLong = this.lostMs > (this.limits.seconds * 1000) / 2;
+      const limit = this.limits.seconds * 1000;
+      // Below zero, the trial has been paused, and what is left of it is not known here.
+      const left = limit - (performance.now() - this.started);
+      const tooLong = this.lostMs > limit / 2 || (left > 0 && wait + ms + FIRST_WAIT_MS > left);
       if (kind === 'lasting' || attempt === ATTEMPTS || tooLong) {
         const tries = attempt > 1 ? ` ${attempt} times` : '';
         const asked =

@@ -51,7 +51,7 @@ for (const provider of PROVIDERS) {
     const [asking, waiting] = [new AbortController(), new AbortController()];
     await model(() => asking.abort(new Error('Stopped')));
     await expect(ask(provider, { signal: asking.signal })).rejects.toThrow(/^Stopped$/);
-    await model(() => refusal(429, 'Later', { 'retry-after': '140' }));
+    await model(() => refusal(429, 'Later', { 'retry-after': '100' }));
     const onRetry = () => setImmediate(() => waiting.abort(new Error('Stopped')));
     await expect(ask(provider, { signal: waiting.signal, onRetry })).rejects.toThrow(/^Stopped$/);
   });

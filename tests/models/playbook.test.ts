@@ -6,7 +6,7 @@ const click = { action: 'click', target: { role: 'link', name: 'Invoices' } };
 const email = { action: 'type', target: { role: 'textbox', name: 'Email' }, text: 'a@example.test' };
 const password = { action: 'type', target: { role: 'textbox', name: 'Key' }, text: '{{key}}' };
 const open = { action: 'navigate', url: '/' };
-const finish = (status = 'success', reason = undefined) => ({ action: 'finish', status, reason });
+const finish = (status, reason) => ({ action: 'finish', status: status ?? 'success', reason });
 const fails = (failure, wall) => ({ result: { failure, message: 'Found: link "Bills".' }, wall });
 const login = { reason: 'login-wall', evidence: 'a password field' };
 const captcha = { reason: 'captcha', evidence: 'a challenge' };
@@ -90,7 +90,7 @@ const CASES = {
 };
 
 for (const [name, [steps, reports, ending, summary]] of Object.entries(CASES))
-  test(`when ${name}, replay ends ${ending}`, async () => {
+  test(`when ${name}, replay ends accordingly`, async () => {
     const turn = turnsOf(playbookPlanner({ version: 1, source: 'scripted', steps }));
     let plan;
     for (const report of reports) {

@@ -82,7 +82,7 @@ const responses = {
     need(tool_choice === 'auto', 'tool_choice: forcing a tool is not supported');
     for (const { name, parameters, strict } of tools) {
       checkTool(name, parameters);
-      need(strict === false || parameters.additionalProperties === false, `tools: the schema of ${name} is not strict`);
+      need(strict === false || parameters.additionalProperties === false, 'tools: a strict schema must be closed');
     }
     const ids = (type) => input.flatMap((item) => (item.type === type ? item.call_id : []));
     checkAnswered(ids('function_call'), ids('function_call_output'));
