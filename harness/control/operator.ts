@@ -44,6 +44,11 @@ export class Operator implements Gate {
     return { paused: this.paused, stopped: this.stopped, mode: this.mode, ...(waiting !== undefined && { waiting }) };
   }
 
+  /** True while an action or a write is waiting here. */
+  get holding(): boolean {
+    return this.pending.length > 0;
+  }
+
   /** Returns why the command does not apply now, or nothing when it took effect. */
   send(command: Command): string | undefined {
     if (this.trial.signal.aborted) return 'The trial has ended.';

@@ -1,12 +1,12 @@
 // Lets the agent act on an open stage, whatever kind it is, until it ends or is cut short.
 import { openBrowser } from '../../agent/browser/index.ts';
-import type { Gate } from '../../agent/contract/agent.ts';
 import { eventsOf } from '../../agent/contract/events.ts';
 import type { Claim } from '../../agent/contract/result.ts';
 import { limitsOf } from '../../agent/contract/task.ts';
 import { runLoop } from '../../agent/loop.ts';
 import type { Page } from 'playwright';
 import { Halt } from '../control/halt.ts';
+import type { Operator } from '../control/operator.ts';
 import type { Actor } from './actor.ts';
 import type { AgentRun } from './external.ts';
 import type { FileJournal } from './journal.ts';
@@ -14,7 +14,7 @@ import type { FileJournal } from './journal.ts';
 interface Performance extends AgentRun {
   actor: Actor;
   journal: FileJournal;
-  gate: Gate;
+  gate: Operator;
   vars: Record<string, string>;
   runDir: string;
   startUrl?: string;
@@ -28,7 +28,17 @@ async function act(input: Performance): Promise<Claim> {
 
   const planner = actor.planner(input);
   const { page, guards, reopen } = stage;
-  const browser = await openBrowser({ page, task, journal, guards, signal, stepPictures, reopen, onPage });
+  const browser = await openBrowser({
+    page,
+    task,
+    journal,
+    guards,
+    signal,
+    stepPictures,
+    reopen,
+    onPage,
+    held: () => gate.holding,
+  });
   try {
     const claim = await runLoop({ planner, gate, browser, journal, signal, startUrl, limits: limitsOf(task) });
     // As for any other agent, the harness supplies the picture of where it ended if it took none itself.
