@@ -16,6 +16,10 @@ export function withinBudget(planner: Planner, budget: number, runDir: string): 
           `The run has spent $${spent.toFixed(4)} of its budget of $${budget}. Raise PROOFRUN_BUDGET to go on.`,
         );
       const plan = await planner.next(turn, signal);
+      if (plan.usage?.usd === null)
+        throw new HarnessError(
+          "The server reported no token counts, so the run's budget cannot be held. Unset PROOFRUN_BUDGET.",
+        );
       appendFileSync(ledger, `${plan.usage?.usd ?? 0}\n`);
       return plan;
     },
