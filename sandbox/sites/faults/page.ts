@@ -21,8 +21,7 @@ const STYLE = `
   .alarm { border-color: #c9861a; background: #fff6e3 }
   dialog { border: 0; border-radius: 8px; padding: 8px 24px 24px } dialog::backdrop { background: #17232e88 }`;
 
-/** The start of a document, for a response that is sent in parts. */
-export function opening(title: string): Html {
+function opening(title: string): Html {
   return html`${raw('<!doctype html><html lang="en">')}
     <meta charset="utf-8" />
     <title>${title}</title>
