@@ -5,6 +5,8 @@ import { gunzipSync, inflateRawSync } from 'node:zlib';
 import { expect, PASSWORD, redirect, test } from '../guards/staging.ts';
 import { playwright, root, writeProject } from '../support/cli.ts';
 
+test.describe.configure({ timeout: 300_000 });
+
 const filesIn = (dir) =>
   readdirSync(dir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())

@@ -1,5 +1,5 @@
 // Keeps a tab off the browser's own pages, which load with no request that could be held.
-import type { BrowserContext, Frame, Page } from 'playwright';
+import type { BrowserContext, Frame, Page, Request } from 'playwright';
 import type { Cleanup } from './cleanup.ts';
 import type { Ledger } from './ledger.ts';
 import { WRONG_SCHEME } from './policy.ts';
@@ -20,11 +20,18 @@ export async function guardSchemes(context: BrowserContext, ledger: Ledger, clea
     ledger.held({ method: 'GET', url, navigation: true }, WRONG_SCHEME);
     frame.goto('about:blank').catch(() => undefined);
   }
+  // The headless shell has few pages of its own, and the attempt fails without showing any.
+  function onFailed(request: Request): void {
+    const url = request.url();
+    if (request.isNavigationRequest() && /^(chrome|devtools):/.test(url))
+      ledger.held({ method: 'GET', url, navigation: true }, WRONG_SCHEME);
+  }
   const onPage = (page: Page): void => onFrame(page.on('framenavigated', onFrame).mainFrame());
 
   const script = await context.addInitScript(stopOwnPages);
-  context.on('page', onPage).pages().forEach(onPage);
+  context.on('requestfailed', onFailed).on('page', onPage).pages().forEach(onPage);
   cleanup.add(() => {
+    context.off('requestfailed', onFailed);
     for (const page of context.off('page', onPage).pages()) page.off('framenavigated', onFrame);
     return script.dispose();
   });
