@@ -12,22 +12,22 @@ const DESCRIPTIONS: Record<ActionName, string> = {
   hover: 'Hover.',
   scroll: 'Scroll, to make more load.',
   back: 'Go back.',
-  read: 'Show another part of a long page, or find text in it.',
+  read: 'Show another part of a long page, or find text or a link's address in it.',
   tab: 'Switch to or close a tab.',
   dialog: 'Answer a confirm or prompt.',
   upload: "Attach one of the task's files.",
   download: 'Save a file.',
   screenshot: 'Save a picture as evidence.',
   wait: 'Wait for text, or seconds.',
-  collect: `Add rows: you point, code reads the whole page, unshown parts too. Maps are keyed by column; other keys are kept for formulas, where, sort and each. * is any text. Give one of:
-headers: a table, {column: its header}; table: words near it, if several fit.
-like: any repeated layout, {column: its text in ONE item as shown; for a url column, the link's text}.
-facts: single values, making one row or added to every row. Each is a label, {row, column} for a table cell, {after, before} for the words around it, {role:"heading"} or {page:"url"|"title"}; nth picks a match.
+  collect: `Add rows: you point, code reads the whole page, unshown parts too. Maps are keyed by column; other keys are kept for formulas, where, sort and each. In any text here, * is a wildcard. Give one of:
+headers: a table, {column: its header, "" if it has none}; table: words near it, if several fit.
+like: any repeated layout, {column: its text in ONE item as shown, such as "12 points"; for a url column, the link's text}.
+facts: single values, making one row or added to every row. Such as {a:"its label", b:{row:"Sales",column:"Q*",nth:1}, c:{after:"by",before:"on"}, d:{role:"heading"}, e:{page:"url"}}.
 Options:
 next: the next-page control, to read ALL pages in this call. scroll: read a growing list.
 each: a column of links collected earlier; opens each and adds facts to its row (screenshot: one of each).
 join: a column, or "last": fill existing rows. replace: drop earlier rows.
-formulas: {column:"round(a/b*100,1)"}. where: {column:"text"|"!text"}. sort: column or -column.
+formulas: {column:"round(a/b*100,1)"}. where: {column:"whole cell"|"!Total*"}. sort: column or -column. limit: the first N rows.
 values: what you state yourself, only if it cannot be read.`,
   finish:
     'End. success only if the whole goal is met. summary: the answer, and why that status is right. notes: oddities in the data, and assumptions.',

@@ -161,3 +161,13 @@ test('reads a last column that has no header, and keeps a headed row whose cells
     ['South', null, null],
   ]);
 });
+
+test('drops a footnote mark that is raised by its style, and keeps a bracket that is not', async ({ open }) => {
+  const raised = 'Repairs <span style="position:relative;top:-3px">(1)</span>';
+  const { collect, lists } = await open(table(['Line', 'N'], [raised, '1'], ['Form <span>(2)</span>', '2']), {
+    line: 'text',
+  });
+  const { message } = await collect({ headers: { line: 'Line' }, where: { line: '!Form' } });
+  expect(lists()).toEqual([['Repairs'], ['Form (2)']]);
+  expect(message).toContain('`where` left out none');
+});

@@ -65,6 +65,7 @@ class Batch {
     sheet.set(entries);
     const lines = [];
     if (this.#kept.length < this.read) lines.push(`\`where\` left out ${this.read - this.#kept.length}.`);
+    else if (action.where) lines.push('`where` left out none. It matches a whole cell: use * for the rest of one.');
     if (final.length < this.#kept.length) lines.push(`\`limit\` kept ${final.length}.`);
     if (repeated > 0) lines.push(`${repeated} had been collected already, and were not added again.`);
     return { lines, notes: [] };

@@ -4,6 +4,8 @@ import type { Sheet } from './sheet.ts';
 import { counted, quote, some } from './words.ts';
 
 const FIRST_ROWS = 5;
+/** Up to this many are shown whole, so that the planner can remark on them without reading them again. */
+const FEW_ROWS = 20;
 const MAX_COLUMNS = 20;
 
 /** `from` is the first row that the step added. */
@@ -16,9 +18,9 @@ export function preview({ rows, names, columns }: Sheet, from: number): string[]
     return `${index + 1}. ${values.map((value) => (value === null ? '(empty)' : quote(value, 80))).join(' | ')}`;
   };
   const lines = [`The table has ${counted(rows.length, 'row')}: ${shown.join(' | ')}`];
-  for (let index = start; index < Math.min(rows.length, start + FIRST_ROWS); index++) lines.push(line(index));
-  if (rows.length > start + FIRST_ROWS + 1) lines.push('…');
-  if (rows.length > start + FIRST_ROWS) lines.push(line(rows.length - 1));
+  const end = rows.length - start <= FEW_ROWS ? rows.length : start + FIRST_ROWS;
+  for (let index = start; index < end; index++) lines.push(line(index));
+  if (end < rows.length) lines.push('…', line(rows.length - 1));
 
   const empty: string[] = [];
   for (const name of shown) {

@@ -45,6 +45,17 @@ export function fieldValue(element: Element): string | undefined {
   return ['password', 'hidden', 'file', 'image'].includes(element.type) ? '' : element.value;
 }
 
+/** Documents made by word processors raise a mark with a style, and not with `sup`. */
+function withoutStyledMark(element: Element, text: string): string {
+  if (!element.firstElementChild || !/[)\]*†‡§]$/.test(text)) return text;
+  const last = [...element.querySelectorAll('*')].findLast((each) => each.textContent.trim());
+  const mark = last ? fold(shownText(last)) : '';
+  if (!last || !FOOTNOTE.test(mark) || mark === text || !text.endsWith(mark)) return text;
+  const { verticalAlign, position, top } = getComputedStyle(last);
+  const raised = verticalAlign === 'super' || (position === 'relative' && parseFloat(top) < 0);
+  return raised ? fold(text.slice(0, -mark.length)) : text;
+}
+
 function withoutFootnotes(element: Element, whole: string): string {
   let text = whole;
   for (const raised of [...element.querySelectorAll(RAISED)].reverse()) {
@@ -81,7 +92,7 @@ function wordless(element: Element): string {
 export function textIn(element: Element): string {
   const plain =
     !FIELD_TAGS.has(element.localName) && !(element.firstElementChild && element.querySelector(`${FIELDS}, ${RAISED}`));
-  if (plain) return fold(shownText(element)) || wordless(element);
+  if (plain) return withoutStyledMark(element, fold(shownText(element))) || wordless(element);
   return withoutFootnotes(element, fold(textAndFields(element))) || wordless(element);
 }
 
