@@ -12,7 +12,7 @@ const DESCRIPTIONS: Record<ActionName, string> = {
   hover: 'Hover.',
   scroll: 'Scroll, to make more load.',
   back: 'Go back.',
-  read: 'Show another part of a long page, or find text or a link's address in it.',
+  read: "Show another part of a long page, or find text or a link's address in it.",
   tab: 'Switch to or close a tab.',
   dialog: 'Answer a confirm or prompt.',
   upload: "Attach one of the task's files.",
