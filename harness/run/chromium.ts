@@ -9,8 +9,11 @@ const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-s
 const HEADLESS_NAMES = ['chromium-headless-shell', 'chrome-headless-shell'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
-// Without this, WebRTC sends UDP past the proxy that holds `allow`.
-const GUARD_ARGS = ['--webrtc-ip-handling-policy=disable_non_proxied_udp'];
+// Without this, WebRTC sends UDP past the proxy that holds `allow`. The headless shell knows only the second.
+const GUARD_ARGS = [
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+];
 
 function canRun(path: string): boolean {
   try {
