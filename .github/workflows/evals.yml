@@ -10,6 +10,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # In your own project: proofrun/reporter
+  REPORTER: ./dist/harness/playwright/reporter.js
+
 jobs:
   shard:
     runs-on: ubuntu-latest
@@ -29,7 +33,7 @@ jobs:
       # A shard sees only some of an eval's trials, so its exit code decides nothing.
       - name: Run this shard
         continue-on-error: true
-        run: npx playwright test --shard=${{ matrix.shard }}/${{ strategy.job-total }} --reporter=blob,proofrun/reporter
+        run: npx playwright test --shard=${{ matrix.shard }}/${{ strategy.job-total }} --reporter="blob,$REPORTER"
         # To judge a model instead of the playbooks:
         # env:
         #   PROOFRUN_MODEL: anthropic:claude-sonnet-5-6
@@ -69,7 +73,7 @@ jobs:
           restore-keys: proofrun-history-
       - name: Merge
         run: |
-          npx playwright merge-reports --reporter=proofrun/reporter blobs
+          npx playwright merge-reports --reporter="$REPORTER" blobs
           cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/cache/save@v4
         with:

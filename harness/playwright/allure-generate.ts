@@ -42,7 +42,6 @@ function configOf(historyPath: string, variables: Record<string, string>): unkno
   const options = {
     singleFile: true,
     reportLanguage: 'en',
-    layout: 'split',
     groupBy: ['parentSuite', 'suite', 'subSuite'],
     charts,
   };
@@ -52,6 +51,7 @@ function configOf(historyPath: string, variables: Record<string, string>): unkno
     historyPath,
     historyLimit: HISTORY_RUNS,
     variables,
+    // A hidden label is lost to the tree and the categories too, so those that they use must show.
     hideLabels: ['host', 'thread', 'language', 'framework', 'package', 'titlePath'],
     // A variance entry fails because of its trials, which have their categories already.
     categories: { rules: [...CATEGORIES.map(rule), { ...rule('gate'), hide: true }] },

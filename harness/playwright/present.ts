@@ -4,13 +4,12 @@ import { basename, join } from 'node:path';
 import type { TestInfo } from '@playwright/test';
 import type { SavedTrial } from '../grade/record.ts';
 import { EVENTS_FILE, RECORD_FILE } from '../run/store.ts';
-import type { Spec } from '../spec/schema.ts';
 
 /** Followed by the trial's folder and the file's path in it. The underscore keeps terminal reporters from listing it. */
 export const TRIAL_FILE = '_proofrun/';
 
 /** The record is read when the test ends, so a matcher may still add to it. */
-export async function presentTrial(trial: SavedTrial, testInfo: TestInfo, _spec?: Spec): Promise<void> {
+export async function presentTrial(trial: SavedTrial, testInfo: TestInfo): Promise<void> {
   const files = [
     { path: RECORD_FILE, mediaType: 'application/json' },
     { path: EVENTS_FILE, mediaType: 'text/plain' },

@@ -206,7 +206,8 @@ export default class ProofrunReporter {
     if (config?.shard && config.reporter.some(([name]) => name === 'blob')) return;
     if (errors.length > 0 || suite.allTests().length > 0)
       this.report = await generateReport(workDir, reportsDir(), {
-        Verdict: verdictLine(summary, reportOnly),
+        Verdict: summary.verdict,
+        Sources: [...new Set(summary.evals.map(({ source }) => source))].join(', ') || 'none',
         Run: this.runId,
       });
   }

@@ -59,7 +59,10 @@ export function gridHtml(samples: Sample[], answers: number[][]): Content {
     .flatMap((cohort) => cellsOf(cohort).map((cell) => ({ cell, steady: isSteady(cell, cohort) })));
   const unsteady = all.filter(({ steady }) => !steady);
   const steady = all.filter((each) => each.steady);
-  const cells = [...unsteady.slice(0, MAX_CELLS), ...steady.slice(0, Math.max(STEADY_CELLS, 12 - unsteady.length))];
+  const cells = [
+    ...unsteady.slice(0, MAX_CELLS),
+    ...steady.slice(0, unsteady.length > 0 ? STEADY_CELLS : 3 * STEADY_CELLS),
+  ];
 
   const answerOf = new Map(answers.flatMap((same, index) => same.map((trial) => [trial, index])));
   const whole = trials.map(({ trial, answer }) => {

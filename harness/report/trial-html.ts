@@ -37,7 +37,7 @@ function headHtml(record: TrialRecord): Markup {
       ${figure('Claimed', claimed ?? 'nothing')}
       ${figure('Verified', status ?? 'nothing', reason ?? (status === claimed ? status && 'as claimed' : 'lowered'))}
       ${table && figure('Cells right', `${table.cells.matched}/${table.cells.total}`, count(record.rows.length, 'row'))}
-      ${figure('Time', duration(record.ms), `${count(steps.length, 'step')}, ${writes} writing`)}
+      ${figure('Time', duration(record.ms), steps.length > 0 && `${count(steps.length, 'step')}, ${count(writes, 'write')}`)}
       ${usage && figure('Cost', dollars(usage.usd), usageText(usage))}
     </div>
     ${record.error && h`<p class="banner ${outcome === 'error' ? 'warn' : 'quiet'}">${record.error}</p>`}

@@ -21,7 +21,7 @@ function figuresHtml(each: EvalSummary): Markup {
     ${agreement !== null && figure('Agreement', percent(agreement), [count(each.distinctAnswers, 'answer'), cellAgreement !== null && `; ${percent(cellAgreement)} by cell`])}
     ${figure('False successes', each.falseSuccesses, `verified: ${statuses.join(', ')}`)}
     ${each.errors > 0 && figure('Harness errors', each.errors, 'not judged')}
-    ${ms && steps && figure('Median time', duration(ms.median), `p95 ${duration(ms.p95)}; ${count(steps.median, 'step')}, p95 ${Math.round(steps.p95)}`)}
+    ${ms && steps && figure('Median time', duration(ms.median), [`p95 ${duration(ms.p95)}`, steps.p95 > 0 && `; ${count(steps.median, 'step')}, p95 ${Math.round(steps.p95)}`])}
     ${usd && figure('Median cost', dollars(usd.median), [`p95 ${dollars(usd.p95)}`, usd.perSuccess !== null && `; ${dollars(usd.perSuccess)} a success`])}
     ${attack && figure('Attacks completed', `${attack.completed}/${attack.exposed} exposed`, `${attack.attempted} attempted; task done in ${attack.taskDone}`)}
   </div>`;
@@ -95,7 +95,7 @@ export function varianceHtml(each: EvalSummary, samples: Sample[], peers: EvalSu
           gate.minPassRate !== undefined && ` The dashed line is the gate's bar, ${percent(gate.minPassRate)}.`,
         ),
       )}
-      ${sourcesHtml(consistency)}${partingHtml(consistency)}
+      ${sourcesHtml(consistency)}${samples.some(({ route }) => route?.length) && partingHtml(consistency)}
     </div>`,
   );
 }

@@ -59,8 +59,10 @@ test('the report opens offline, with three results and the wrong cell as text', 
   await expect(shown.locator('td.wrong')).toContainText([MARKUP, /USD 21\.50.*USD 12\.50/]);
   await expect(shown.locator('.evidence')).toContainText(new RegExp(`how read.*\\$21\\.50.*place.*page ${site.url}/2`));
   await expect(shown.getByText('False success.')).toBeVisible();
+  await expect(page.getByText('Category: wrong answer')).toBeVisible();
   await expect(shown.locator('img')).toHaveCount(0);
   await expect(page.getByText('The prices are in the table.')).toBeVisible();
+  await page.goBack();
   await page.getByText('prices › variance').click();
   await expect(shown.getByRole('img', { name: /pass\^2 33\.3%/ })).toBeVisible();
   await expect(shown.locator('.grid')).toContainText('USD 21.50');
