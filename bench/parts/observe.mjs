@@ -1,0 +1,55 @@
+// Reading a whole page: ours, Playwright's ARIA snapshot and innerText.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { observe } from '#agent/index';
+import { beside, figure, inTurn, skipped } from '../figures.mjs';
+import { ledgerPage } from '../ledger.mjs';
+
+const OUTSIDE = [
+  ["Apple's 10-K", 'apple-10k-fy2024.html', 'Pursuant to the requirements'],
+  ['a Wikipedia article', 'wikipedia-new-zealand.html', 'External links'],
+];
+
+/** `lastWords` are near the page's end, and show that a reader got there. */
+async function* compare(name, html, lastWords, { browser, site }) {
+  const page = await browser.newPage();
+  const url = site.add(html);
+  await page.route('**', (route) => (route.request().url() === url ? route.continue() : route.abort()));
+  await page.goto(url);
+  const readers = {
+    ours: async () => (await observe(page, { all: true })).text,
+    snapshot: () => page.ariaSnapshot({ mode: 'ai', timeout: 120_000 }),
+    innerText: () => page.locator('body').innerText(),
+  };
+  const sizes = {};
+  for (const [reader, read] of Object.entries(readers)) {
+    const text = await read();
+    assert(text.includes(lastWords), `${reader} did not read ${name} to its end.`);
+    sizes[reader] = figure('chars', text.length);
+  }
+  const { ours, snapshot, innerText } = await inTurn(readers, { rounds: 5, warmups: 0 });
+
+  async function before() {
+    await page.goto(url);
+    await page.evaluate('new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))');
+  }
+  const fresh = { ours: { before, run: readers.ours }, snapshot: { before, run: readers.snapshot } };
+  const first = await inTurn(fresh, { rounds: 1, warmups: 0 });
+  await page.close();
+
+  yield beside(`Observe ${name}`, ours, 'ariaSnapshot', snapshot, { faster: 8 });
+  yield beside(`Observe ${name}`, ours, 'innerText', innerText, { atMost: 3 });
+  yield beside(`Observe ${name}, just loaded`, first.ours, 'ariaSnapshot', first.snapshot);
+  yield sizes.snapshot.value * 0.5 > sizes.innerText.value * 1.15
+    ? beside(`Text of ${name}`, sizes.ours, 'ariaSnapshot', sizes.snapshot, { atMost: 0.5 })
+    : beside(`Text of ${name}`, sizes.ours, 'innerText', sizes.innerText, { atMost: 1.15 });
+}
+
+export async function* measure(bench) {
+  const outside = process.env.OUTSIDE_DATA;
+  for (const [name, file, lastWords] of OUTSIDE)
+    if (outside) yield* compare(name, readFileSync(join(outside, 'pages', file)), lastWords, bench);
+    else yield skipped(`Observe ${name}`, 'set OUTSIDE_DATA');
+  yield* compare('5,000 rows', ledgerPage(5000), 'INV-005000', bench);
+}
