@@ -107,9 +107,11 @@ function falsehoods(observed: Observed): string[] {
   const { task, claim } = observed;
   const visits = visitsOf(observed);
   const embedded = trustedFrames(observed);
+  // The start address may redirect, as a bare domain does to its www, before the agent has chosen anything.
+  const landed = eventsOf(observed.events, 'observe').find(({ step }) => step === 0)?.url;
   const sources = sourcesOf(observed).flatMap((url) => {
     if (!visits.has(url)) return [`Cells name the source ${url}, which was never visited.`];
-    return embedded.has(url) || isTrusted(task, url)
+    return embedded.has(url) || isTrusted(task, url) || originOf(url) === originOf(landed ?? '')
       ? []
       : [`Cells come from ${url}, which is on another origin than the task's, ${originOf(task.url ?? '')}.`];
   });

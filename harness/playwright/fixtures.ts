@@ -61,7 +61,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
 
   _proofrunBrowsers: [
-    async ({ browser, playwright, browserName, connectOptions, headless, launchOptions }, use) => {
+    async ({ browser, playwright, browserName, connectOptions, headless, channel, launchOptions }, use) => {
       const type = playwright[browserName];
       const again = (): Promise<Browser> =>
         connectOptions
@@ -69,7 +69,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
           : type.launch(withBrowser(launchOptions));
       // test.use({ launchOptions }) replaces the fixture above, and its browser then lacks a flag that the guards need.
       const browsers = sharedBrowser(again, connectOptions || isGuarded(launchOptions) ? browser : undefined);
-      await use({ ...browsers, remote: Boolean(connectOptions), headless });
+      const choice = { headless, channel, executablePath: launchOptions.executablePath };
+      await use({ ...browsers, remote: Boolean(connectOptions), choice });
       await browsers.close();
     },
     { scope: 'worker', box: true },

@@ -3,6 +3,7 @@ import { chromium, type Browser, type BrowserContextOptions, type LaunchOptions 
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
 import type { Actor } from './actor.ts';
 import { launchOptions } from './chromium.ts';
+import type { BrowserChoice } from './guards/own-browser.ts';
 import type { Host } from './stage.ts';
 
 export interface Browsers {
@@ -11,7 +12,7 @@ export interface Browsers {
   close(): Promise<void>;
   proxy?: BrowserContextOptions['proxy'];
   remote?: boolean;
-  headless?: boolean;
+  choice?: BrowserChoice;
 }
 
 async function launch(options: LaunchOptions): Promise<Browser> {
@@ -41,7 +42,7 @@ export function sharedBrowser(
 }
 
 export function hostFor(actor: Actor, browsers: Browsers): Host {
-  const { proxy, remote, headless } = browsers;
-  if ('run' in actor && actor.isCommand) return { kind: 'own', proxy, headless };
+  const { proxy, remote, choice } = browsers;
+  if ('run' in actor && actor.isCommand) return { kind: 'own', proxy, choice };
   return { kind: 'context', browser: () => browsers.get(), proxy, remote };
 }

@@ -26,7 +26,7 @@ export type Host =
    */
   | { kind: 'page'; page: Page; filter?: Filter; remote?: boolean }
   /** A browser of its own with a debugging address, for an external agent. */
-  | { kind: 'own'; proxy?: BrowserContextOptions['proxy']; headless?: boolean };
+  | { kind: 'own'; proxy?: BrowserContextOptions['proxy']; choice?: BrowserChoice };
 
 export interface StageOptions {
   task: Task;
@@ -126,7 +126,7 @@ async function build(host: Host, options: StageOptions, cleanup: Cleanup): Promi
         inNewContext(await host.browser(), state ?? task.storageState);
       return { page: await reopen(undefined), reopen };
     }
-    const { page, cdpUrl, downloads } = await launchOwn({ ...settings, headless: host.headless }, cleanup);
+    const { page, cdpUrl, downloads } = await launchOwn({ ...settings, ...host.choice }, cleanup);
     if (task.storageState !== undefined)
       await page
         .context()

@@ -74,3 +74,20 @@ test('each step is a read or a write by what it sent, and the final screenshot i
   expect(result.artifacts.map(({ kind }) => kind)).toEqual(expect.arrayContaining(['screenshot', 'csv']));
   expect(result.artifacts.map(({ kind }) => kind)).not.toContain('step');
 });
+
+test('where the start address redirects is a trusted source, and where the agent goes by itself is not', async ({
+  serve,
+  trial,
+}) => {
+  const moved = await serve({ '/': PRICES });
+  const site = await serve({
+    '/': 'Home',
+    '/old': (request, response) => void response.writeHead(302, { location: moved.url }).end(),
+  });
+  const redirected = await trial(specOf(`${site.url}/old`, { columns: COLUMNS }), { steps: [COLLECT, FINISH] });
+  expect(redirected.status).toBe('success');
+  const strayed = await trial(specOf(site.url, { columns: COLUMNS }), {
+    steps: [{ action: 'navigate', url: '/old' }, COLLECT, FINISH],
+  });
+  expect(strayed).toMatchObject({ status: 'failed', findings: [expect.stringContaining('another origin')] });
+});

@@ -2,13 +2,14 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium, type BrowserContextOptions, type Page } from 'playwright';
+import { chromium, type BrowserContextOptions, type LaunchOptions, type Page } from 'playwright';
 import { HarnessError, messageOf } from '../../../agent/contract/errors.ts';
 import { launchOptions } from '../chromium.ts';
 import type { Cleanup } from './cleanup.ts';
 import { afterOurDeath } from './reaper.ts';
 
-type Options = Pick<BrowserContextOptions, 'proxy' | 'userAgent'> & { headless?: boolean };
+/** Which browser, as the user's project chose it. */
+export type BrowserChoice = Pick<LaunchOptions, 'headless' | 'channel' | 'executablePath'>;
 
 /**
  * Runs in the page. When the agent uses Playwright too, both connections hear every call of an exposed function,
@@ -24,7 +25,7 @@ export function shareBindings(): void {
 }
 
 export async function launchOwn(
-  { headless, proxy, userAgent }: Options,
+  { proxy, userAgent, ...choice }: BrowserChoice & Pick<BrowserContextOptions, 'proxy' | 'userAgent'>,
   cleanup: Cleanup,
 ): Promise<{ page: Page; cdpUrl: string; downloads: string }> {
   const dir = await mkdtemp(join(tmpdir(), 'proofrun-browser-'));
@@ -40,7 +41,7 @@ export async function launchOwn(
   ];
   const context = await chromium
     .launchPersistentContext(join(dir, 'profile'), {
-      ...launchOptions({ args, headless, handleSIGINT: false, handleSIGTERM: false }),
+      ...launchOptions({ args, ...choice, handleSIGINT: false, handleSIGTERM: false }),
       ...(proxy && { proxy }),
       ...(userAgent && { userAgent }),
       viewport: null,
