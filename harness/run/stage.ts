@@ -9,7 +9,7 @@ import { watchDownloads } from './guards/downloads.ts';
 import { startFilter, type Filter } from './guards/filter.ts';
 import { Ledger } from './guards/ledger.ts';
 import { guardNetwork } from './guards/network.ts';
-import { launchOwn, shareBindings } from './guards/own-browser.ts';
+import { launchOwn, shareBindings, type BrowserChoice } from './guards/own-browser.ts';
 import { watchText } from './guards/page-text.ts';
 import { watchPictures } from './guards/pictures.ts';
 import { policyOf } from './guards/policy.ts';
