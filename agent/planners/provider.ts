@@ -53,7 +53,7 @@ export interface Reply {
   tokens?: Tokens;
 }
 
-export interface Line {
+interface Line {
   model: string;
   effort?: string;
   /** For the SDK's constructor. */

@@ -1,12 +1,14 @@
 // `proofrun grade`: a file of rows, or a saved run again, against a spec's ground truth.
-import { existsSync, statSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import type { Values } from '../../agent/contract/result.ts';
 import { columnsOf } from '../../agent/contract/task.ts';
 import type { SavedTrial, TableGrade } from '../grade/record.ts';
 import { differences, gradeTable } from '../grade/table.ts';
 import { failureMessage, plain, tableText } from '../report/terminal.ts';
+import { cellLines, trialLine } from '../report/tidy.ts';
+import { writeAtomically } from '../run/disk.ts';
 import { judge } from '../run/judge.ts';
 import { absoluteUrl, expectationOf, filled, isRelative, varsOf } from '../run/prepare.ts';
 import { readEvents, readRun, runDir, saveRecord } from '../run/store.ts';
@@ -78,6 +80,20 @@ async function gradeFile(
   };
 }
 
+/** Swaps the changed trials' lines in the run's exports, and leaves the rest as the reporter wrote them. */
+function updateExports(saved: SavedTrial[], fresh: SavedTrial[]): void {
+  for (const [name, linesOf] of Object.entries({ 'trials.csv': trialLine, 'cells.csv': cellLines })) {
+    const file = join(saved[0]?.dir ?? '', '..', name);
+    if (!existsSync(file)) continue;
+    let text = readFileSync(file, 'utf8');
+    for (const [index, trial] of saved.entries()) {
+      const [before, after] = [linesOf(trial), linesOf(fresh[index] ?? trial)];
+      if (before !== after) text = before === '' ? text + after : text.replace(before, () => after);
+    }
+    writeAtomically(file, text);
+  }
+}
+
 async function regrade(
   spec: Spec,
   run: string,
@@ -98,6 +114,7 @@ async function regrade(
     fresh.push({ ...judge(trial, readEvents(trial.dir), trial.dir, expectation), gate: spec.gate, dir: trial.dir });
   }
   for (const trial of fresh.filter(judged)) saveRecord(trial.dir, trial);
+  updateExports(saved, fresh);
 
   const trials = fresh.map(({ trial, agent, source, outcome, dir }, index) => ({
     trial,

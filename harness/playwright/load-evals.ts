@@ -14,13 +14,13 @@ import type { TrialSetting } from './fixtures.ts';
 import { presentTrial } from './present.ts';
 import { allowTimeFor } from './timeout.ts';
 
-export interface EvalTrial {
+interface EvalTrial {
   title: string;
   details: TestDetails;
   run: (fixtures: { _proofrunTrial: TrialSetting }, testInfo: TestInfo) => Promise<void>;
 }
 
-export interface LoadOptions {
+interface LoadOptions {
   /** Overrides each spec's `trials`. PROOFRUN_TRIALS overrides this. */
   trials?: number;
 }

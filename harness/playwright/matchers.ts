@@ -13,7 +13,7 @@ import type { Expect } from '../spec/schema.ts';
 import { loadTruth } from '../spec/truth.ts';
 import { GROUND_TRUTH_CHECK } from './agent-fixture.ts';
 
-export interface GroundTruthOptions {
+interface GroundTruthOptions {
   key?: string | string[];
   ordered?: boolean;
   /** Per column: an amount, or a share such as `'1%'`. */
@@ -21,7 +21,7 @@ export interface GroundTruthOptions {
 }
 
 /** A file, a file with its reading options, or the rows themselves. */
-export type GroundTruth = Exclude<Expect['rows'], undefined | unknown[]> | Record<string, unknown>[];
+type GroundTruth = Exclude<Expect['rows'], undefined | unknown[]> | Record<string, unknown>[];
 
 /** Beside the test file, or else in the folder that Playwright was started in. */
 function folderOf(truth: GroundTruth): string {

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stringify } from 'yaml';
+import { cellLines } from '#harness/report/tidy';
 import { readRun } from '#harness/run/store';
 import { cleanEnv, proofrun, root, writeFiles } from '../support/cli.ts';
 import { COLLECT, COLUMNS, expect, FINISH, playbookText, PRICES, test } from '../support/trial.ts';
@@ -40,7 +41,9 @@ test('run names the wrong cell, and grade passes the saved run once the ground t
   expect(run.stderr).toContain('row "Cake", column "price": expected "EUR 4.52", actual "EUR 4.25"');
 
   site.close();
-  writeFiles(cwd, { 'truth.csv': RIGHT });
+  const [before] = readRun(join(cwd, 'out'));
+  writeFiles(cwd, { 'truth.csv': RIGHT, 'out/cells.csv': cellLines(before) });
+  expect(cellLines(before)).toContain(',wrong,');
   const grade = await proofrun(['grade', 'a.eval.yaml', 'out', '--json'], { cwd });
   expect(JSON.parse(grade.stdout)).toMatchObject({
     passed: true,
@@ -48,6 +51,7 @@ test('run names the wrong cell, and grade passes the saved run once the ground t
     trials: [{ was: 'fail' }],
   });
   expect(readRun(join(cwd, 'out'))).toMatchObject([{ outcome: 'pass', falseSuccess: false }]);
+  expect(readFileSync(join(cwd, 'out/cells.csv'), 'utf8')).toContain('EUR 4.25,EUR 4.25,matched');
 });
 
 test('grade reports wrong, missing and extra rows of a file', async () => {

@@ -14,7 +14,7 @@ export const asHttp = (url: string): string => url.replace(/^ws(s?):/i, 'http$1:
 
 export const isWeb = (url: string): boolean => /^https?:/i.test(url);
 
-export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 
 export const isLoopback = (hostname: string): boolean => /^((.+\.)?localhost|127(\.\d+){3}|\[::1])$/.test(hostname);
 
