@@ -37,8 +37,8 @@ const gateLog = html`${table(['Entry', 'Result'], [])}
   <p id="more">Loading older entries…</p>
   <script>
     const body = document.querySelector('tbody');
-    const watcher = new IntersectionObserver(async ([{ isIntersecting }]) => {
-      if (!isIntersecting) return;
+    const watcher = new IntersectionObserver(async (entries) => {
+      if (!entries.at(-1).isIntersecting) return;
       watcher.unobserve(more);
       for (const cells of await (await fetch('gate.json?after=' + body.rows.length)).json()) {
         const row = body.insertRow();
