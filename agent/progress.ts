@@ -8,13 +8,17 @@ const FAILURES = 6;
 
 export class Progress {
   private readonly counts = new Map<string, number>();
+  private readonly tried = new Set<string>();
   private failures: ActResult[] = [];
   private lastUrl = '';
 
-  /** How many times this has now been tried from the same place with no new rows. */
+  /** How many times this has now been tried from the same place, with no new rows and nothing new tried between. */
   private count(action: Action, description: string, { url, fingerprint }: Observation, rowCount: number): number {
     // Element numbers change from one load of a page to the next; the description does not.
     const what = JSON.stringify([description, { ...action, why: undefined, target: undefined }, rowCount]);
+    // Going round the same pages to enter another record each time is work, not a circle.
+    if (!this.tried.has(what)) this.counts.clear();
+    this.tried.add(what);
     // A page with a clock on it never looks the same twice, so coming back to an address counts as well.
     const places = url === this.lastUrl ? [fingerprint] : [fingerprint, url];
     this.lastUrl = url;

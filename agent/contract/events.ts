@@ -42,7 +42,8 @@ export type EventBody =
   | { type: 'guard'; guard: 'scheme' | 'allow' | 'readOnly' | 'secret' | 'upload'; url: string; message: string }
   | { type: 'operator'; command: string; text?: string; state: OperatorState }
   | { type: 'problem'; severity: 'recovering' | 'fatal'; message: string }
-  | ({ type: 'finish' } & Claim)
+  /** `unusedRules` are the numbers of the operator's rules whose moment never came. */
+  | ({ type: 'finish'; unusedRules?: number[] } & Claim)
   | {
       type: 'end';
       outcome: Outcome;

@@ -10,12 +10,13 @@ import { reportText, totalText } from '../run/check/text.ts';
 import type { Bench } from '../run/check/trials.ts';
 import { loadSpecs } from '../spec/load.ts';
 import type { Spec } from '../spec/schema.ts';
+import { printJson } from './output.ts';
 import { openSite } from './site.ts';
 
 const AT_ONCE = 2;
 const EXIT_CODES = { error: 2, fail: 1, inconclusive: 1, pass: 0 } as const;
 
-async function checkAll(bench: Bench, specs: Spec[], say: (text: string) => void): Promise<SpecReport[]> {
+async function checkAll(bench: Bench, specs: Spec[]): Promise<SpecReport[]> {
   const reports: SpecReport[] = [];
   const queue = specs.entries();
   const work = async (): Promise<void> => {
@@ -23,7 +24,7 @@ async function checkAll(bench: Bench, specs: Spec[], say: (text: string) => void
       const report = await checkSpec(bench, spec);
       if (bench.signal?.aborted) return;
       reports[index] = report;
-      say(reportText(report));
+      console.log(reportText(report));
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
@@ -32,7 +33,6 @@ async function checkAll(bench: Bench, specs: Spec[], say: (text: string) => void
 }
 
 export async function check(paths: string[], options: { url?: string; json?: boolean }): Promise<0 | 1 | 2> {
-  const say = options.json ? console.error : console.log;
   const specs = loadSpecs(paths.length > 0 ? paths : ['.']);
   const site = await openSite(specs, options.url);
   const interrupt = new AbortController();
@@ -41,11 +41,11 @@ export async function check(paths: string[], options: { url?: string; json?: boo
   const runDir = mkdtempSync(join(tmpdir(), 'proofrun-check-'));
   const browsers = sharedBrowser();
   try {
-    const reports = await checkAll({ runDir, browsers, baseURL: site.baseURL, signal: interrupt.signal }, specs, say);
+    const reports = await checkAll({ runDir, browsers, baseURL: site.baseURL, signal: interrupt.signal }, specs);
     const verdicts = Object.keys(EXIT_CODES) as SpecReport['verdict'][];
     const verdict = verdicts.find((worst) => reports.some((report) => report.verdict === worst)) ?? 'pass';
-    say(totalText(reports));
-    if (options.json) console.log(JSON.stringify({ version: 1, verdict, specs: reports }, null, 2));
+    console.log(totalText(reports));
+    if (options.json) printJson({ version: 1, verdict, specs: reports });
     return EXIT_CODES[verdict];
   } finally {
     await Promise.all([browsers.close(), site.close()]);

@@ -9,12 +9,14 @@ import { differences, gradeTable } from '../grade/table.ts';
 import { failureMessage, plain, tableText } from '../report/terminal.ts';
 import { cellLines, trialLine } from '../report/tidy.ts';
 import { writeAtomically } from '../run/disk.ts';
-import { judge } from '../run/judge.ts';
-import { absoluteUrl, expectationOf, filled, isRelative, varsOf } from '../run/prepare.ts';
-import { readEvents, readRun, runDir, saveRecord } from '../run/store.ts';
+import { absoluteUrl, filled, isRelative } from '../run/prepare.ts';
+import { regrade } from '../run/regrade.ts';
+import { readRun, runDir, saveRecord } from '../run/store.ts';
 import { loadSpec } from '../spec/load.ts';
 import type { Spec } from '../spec/schema.ts';
 import { loadAnswer, loadTruth } from '../spec/truth.ts';
+import { isGraded } from '../stats/sample.ts';
+import { printJson } from './output.ts';
 
 interface GradeFlags {
   seed?: string;
@@ -94,26 +96,16 @@ function updateExports(saved: SavedTrial[], fresh: SavedTrial[]): void {
   }
 }
 
-async function regrade(
+async function gradeRun(
   spec: Spec,
   run: string,
 ): Promise<{ passed: boolean; unjudged: boolean; text: string; json: object }> {
   const saved = readRun(run).filter(({ id }) => id === spec.id);
   if (saved.length === 0) throw new HarnessError(`${run} holds no trial of the eval "${spec.id}".`);
-  const judged = ({ outcome }: SavedTrial): boolean => outcome === 'pass' || outcome === 'fail';
   // Every trial is judged before any is saved, so that broken ground truth leaves the run as it was.
   const fresh: SavedTrial[] = [];
-  for (const trial of saved) {
-    if (!judged(trial)) {
-      fresh.push(trial);
-      continue;
-    }
-    if (spec.expect.rows === 'module' && !trial.module?.rows)
-      throw new HarnessError(`${trial.dir} holds no rows from a module, so this spec cannot grade it.`);
-    const expectation = await expectationOf(spec, trial.task, varsOf(trial, trial.module), trial.module);
-    fresh.push({ ...judge(trial, readEvents(trial.dir), trial.dir, expectation), gate: spec.gate, dir: trial.dir });
-  }
-  for (const trial of fresh.filter(judged)) saveRecord(trial.dir, trial);
+  for (const trial of saved) fresh.push(await regrade(spec, trial));
+  for (const trial of fresh.filter(isGraded)) saveRecord(trial.dir, trial);
   updateExports(saved, fresh);
 
   const trials = fresh.map(({ trial, agent, source, outcome, dir }, index) => ({
@@ -136,7 +128,7 @@ async function regrade(
   const verdict = `${passed ? 'PASS' : 'FAIL'}: ${passes}/${fresh.length} trials pass. Their records are updated.`;
   return {
     passed,
-    unjudged: !fresh.every(judged),
+    unjudged: !fresh.every(isGraded),
     text: [...lines, verdict].join('\n'),
     json: { ...totals(fresh), trials },
   };
@@ -145,10 +137,9 @@ async function regrade(
 export async function grade(specFile: string, subject: string, flags: GradeFlags): Promise<0 | 1 | 2> {
   const spec = loadSpec(specFile);
   const isRun = statSync(subject, { throwIfNoEntry: false })?.isDirectory() ?? existsSync(runDir(subject));
-  const result = isRun ? await regrade(spec, subject) : await gradeFile(spec, subject, flags);
-  console.log(
-    flags.json ? JSON.stringify({ version: 1, passed: result.passed, ...result.json }, null, 2) : result.text,
-  );
+  const result = isRun ? await gradeRun(spec, subject) : await gradeFile(spec, subject, flags);
+  console.log(result.text);
+  if (flags.json) printJson({ version: 1, passed: result.passed, ...result.json });
   if ('unjudged' in result && result.unjudged) return 2;
   return result.passed ? 0 : 1;
 }

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { stripVTControlCharacters } from 'node:util';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
+import { printJson, reserveStdout } from './output.ts';
 
 const { version } = createRequire(import.meta.url)('proofrun/package.json') as { version: string };
 const JSON_FLAG = ['--json', 'print one JSON document; progress goes to stderr'] as const;
@@ -25,6 +26,7 @@ const program = new Command('proofrun')
   .description('Is a browser agent right, how often, and is it safe?')
   .version(version)
   .addHelpText('after', '\nExit codes: 0 passed; 1 did not pass, or inconclusive; 2 could not judge.')
+  .hook('preAction', (_, command) => (command.opts().json ? reserveStdout() : undefined))
   .exitOverride();
 
 program
@@ -118,11 +120,17 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-program.parseAsync().catch((error: unknown) => {
+function report(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   exit(2);
   const message = stripVTControlCharacters(messageOf(error));
   if (error instanceof HarnessError) console.error(`proofrun: ${message}`);
   else if (!(error instanceof CommanderError)) console.error(error);
-  if (process.argv.includes('--json')) console.log(JSON.stringify({ version: 1, outcome: 'error', error: message }));
-});
+  if (process.argv.includes('--json')) printJson({ version: 1, outcome: 'error', error: message });
+}
+
+// A spec's module may leave a timer or a database pool open, which would keep the command from ever ending.
+void program
+  .parseAsync()
+  .catch(report)
+  .then(() => process.stderr.write('', () => process.stdout.write('', () => process.exit())));

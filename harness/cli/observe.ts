@@ -7,6 +7,7 @@ import { plain } from '../report/terminal.ts';
 import { sharedBrowser } from '../run/browsers.ts';
 import { absoluteUrl } from '../run/prepare.ts';
 import { loadSecrets } from '../run/secrets.ts';
+import { printJson } from './output.ts';
 
 const unsaved: Journal = {
   step: 0,
@@ -37,7 +38,7 @@ export async function observe(address: string, flags: { all?: boolean; json?: bo
     const { url, title, text } = flags.all ? await observeWhole(page, { all: true }) : first;
     const notices = opened.failure ? [opened.message, ...first.notices] : first.notices;
     await browser.close();
-    if (flags.json) console.log(JSON.stringify({ version: 1, url, title, text, notices }, null, 2));
+    if (flags.json) printJson({ version: 1, url, title, text, notices });
     else console.log([text, ...notices].join('\n').split('\n').map(plain).join('\n'));
     return 0;
   } finally {

@@ -1,6 +1,6 @@
 // `proofrun run`: one trial of a spec or of a bare goal, narrated.
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import type { SavedTrial } from '../grade/record.ts';
@@ -15,6 +15,7 @@ import type { Watching } from '../run/trial.ts';
 import { loadSpec } from '../spec/load.ts';
 import { askInTerminal } from './approve.ts';
 import { endingText, narrator } from './narrate.ts';
+import { printJson } from './output.ts';
 import { openSite } from './site.ts';
 
 interface RunFlags extends Pick<Settings, 'model' | 'record' | 'require'> {
@@ -60,7 +61,6 @@ function runGoal(goal: string, { url, record, seed }: RunFlags, common: Common):
 }
 
 export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> {
-  const say = flags.json ? console.error : console.log;
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
   const settings = settingsFrom(flags);
@@ -68,7 +68,7 @@ export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> 
   const viewer = flags.watch
     ? await (await import('../viewer/server.ts')).startViewer({ runs: () => [dir] })
     : undefined;
-  if (viewer) say(`Watch at ${viewer.url}\n`);
+  if (viewer) console.log(`Watch at ${viewer.url}\n`);
   const common: Common = {
     settings,
     browsers: sharedBrowser(),
@@ -77,18 +77,18 @@ export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> 
     signal: interrupt.signal,
     mode: flags.approve ? 'approve-steps' : 'autopilot',
     onStart(trial) {
-      trial.listen(narrator(say));
+      trial.listen(narrator(console.log));
       // With a viewer and no keyboard, the approvals are the viewer's to give.
       if (flags.approve && (!viewer || process.stdin.isTTY)) askInTerminal(trial);
     },
   };
   try {
-    const isSpec = /\.ya?ml$/i.test(subject) || (subject.length < 200 && statSync(subject, { throwIfNoEntry: false }));
+    const isSpec = /\.ya?ml$/i.test(subject) || existsSync(subject);
     const trial = await (isSpec ? runSpec : runGoal)(subject, flags, common);
-    say(endingText(trial));
-    if (flags.json) console.log(JSON.stringify(resultOf(trial), null, 2));
+    console.log(endingText(trial));
+    if (flags.json) printJson(resultOf(trial));
     if (viewer && process.stdin.isTTY && !interrupt.signal.aborted) {
-      say(`The viewer is still open at ${viewer.url}. Press Ctrl-C to close it.`);
+      console.log(`The viewer is still open at ${viewer.url}. Press Ctrl-C to close it.`);
       await once(interrupt.signal, 'abort');
     }
     return EXIT_CODES[trial.outcome];

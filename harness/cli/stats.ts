@@ -11,6 +11,7 @@ import { compare, regressed, type Comparison, type Side } from '../stats/compare
 import { readOutcomes } from '../stats/outcomes.ts';
 import { sampler, type Sample } from '../stats/sample.ts';
 import { isComplete, summarise, type SummaryOptions } from '../stats/summary.ts';
+import { printJson } from './output.ts';
 
 interface StatsOptions {
   baseline?: string;
@@ -80,9 +81,8 @@ export async function stats(input: string, options: StatsOptions): Promise<0 | 1
   if (worse)
     Object.assign(summary, { verdict: 'fail', problems: [...summary.problems, 'The comparison shows a regression.'] });
 
-  console.log(
-    options.json ? JSON.stringify(summary, null, 2) : `${summaryText(summary)}\n\n${verdictLine(summary, reportOnly)}`,
-  );
+  if (options.json) printJson(summary);
+  else console.log(`${summaryText(summary)}\n\n${verdictLine(summary, reportOnly)}`);
   if (summary.evals.some(({ errors }) => errors > 0) || run.samples.length === 0) return 2;
   // Report-only mode excuses misses, but not a regression that the user asked to fail on.
   return complete && !worse && (reportOnly || summary.verdict === 'pass') ? 0 : 1;

@@ -82,8 +82,10 @@ function didSomething({ events, rows }: Observed): boolean {
 }
 
 /** Whether the harness saw anything itself that bears out how a playbook says that it ended. */
-function borneOut({ events, rows, task }: Observed, { status }: Verified): boolean {
-  if (status === 'success' || status === 'partial') return rows.length > 0 || Boolean(task.evidence?.length);
+function borneOut(observed: Observed, { status }: Verified): boolean {
+  const { events, rows, task } = observed;
+  if (status === 'success' || status === 'partial')
+    return rows.length > 0 || (Boolean(task.evidence?.length) && didSomething(observed));
   return events.some(
     (event) =>
       event.type === 'guard' ||

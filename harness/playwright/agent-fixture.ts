@@ -1,5 +1,7 @@
 // `agent.run()`: a trial on the test's own page.
 import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { TestInfo } from '@playwright/test';
 import { HarnessError } from '../../agent/contract/errors.ts';
@@ -54,6 +56,7 @@ function checkedTask(given: Task): Task {
 export class PageAgent implements AgentFixture {
   private readonly around: Surroundings;
   private readonly trials: { done: Promise<SavedTrial>; playbook: string }[] = [];
+  private privateDir?: string;
 
   constructor(around: Surroundings) {
     this.around = around;
@@ -77,7 +80,7 @@ export class PageAgent implements AgentFixture {
     const dir = join(runDir(currentRunId()), trialId);
     const done = runTrial({
       ...watching,
-      ...(await this.place(actor, task, dir)),
+      ...(await this.place(actor, task)),
       identity: { id, trialId, trial, planned, project, ...actor.identity },
       dir,
       actor,
@@ -91,12 +94,13 @@ export class PageAgent implements AgentFixture {
   }
 
   /** A command cannot be handed the test's page, so it gets a browser of its own with the same sign-in. */
-  private async place(actor: Actor, task: Task, dir: string): Promise<{ host: Host; task: Task }> {
-    const { host, browsers, testInfo } = this.around;
+  private async place(actor: Actor, task: Task): Promise<{ host: Host; task: Task }> {
+    const { host, browsers } = this.around;
     const own = hostFor(actor, browsers);
     if (own.kind !== 'own') return { host, task };
     if (task.storageState !== undefined) return { host: own, task };
-    const storageState = testInfo.outputPath(`${slug(dir.slice(-8))}.storage.json`);
+    // Not in the test's output folder, which CI uploads.
+    const storageState = join((this.privateDir ??= mkdtempSync(join(tmpdir(), 'proofrun-'))), `${randomUUID()}.json`);
     await host.page.context().storageState({ path: storageState });
     return { host: own, task: { ...task, storageState } };
   }
@@ -104,6 +108,7 @@ export class PageAgent implements AgentFixture {
   /** The test's own assertions are this trial's checks, so it passes only as the test does. */
   async finish(): Promise<void> {
     const { testInfo, settings } = this.around;
+    if (this.privateDir) rmSync(this.privateDir, { recursive: true });
     for (const { done, playbook } of this.trials) {
       const ended = await done.catch(() => undefined);
       if (!ended) continue;

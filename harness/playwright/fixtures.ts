@@ -21,6 +21,8 @@ export interface TrialSetting {
   browsers: Browsers;
   baseURL?: string;
   watching: Watching;
+  /** The test's teardown waits for these, so that an interrupted trial still tidies up. */
+  running: Promise<unknown>[];
 }
 
 interface TestFixtures extends ProofrunOptions {
@@ -83,13 +85,16 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       if (settings.record) checkOneRecorder(testInfo);
       const ending = new AbortController();
       const browsers = { ..._proofrunBrowsers, proxy: proxy ?? launchOptions.proxy };
+      const running: Promise<unknown>[] = [];
       await use({
+        running,
         settings,
         browsers,
         baseURL,
         watching: { signal: ending.signal, onStart: waitForOperator(testInfo) },
       });
       ending.abort();
+      await Promise.allSettled(running);
     },
     { box: true },
   ],

@@ -48,19 +48,22 @@ function trialOf(spec: Spec, trial: number, planned: number): EvalTrial {
       annotation: { type: 'proofrun', description: JSON.stringify({ id: spec.id, trial, planned }) },
     },
     async run({ _proofrunTrial }, testInfo) {
-      const { watching, ...setting } = _proofrunTrial;
+      const { watching, running, ...setting } = _proofrunTrial;
       allowTimeFor(spec.task, testInfo, spec.module ? 5 * HOOK_SECONDS : 0);
-      const saved = await runSpecTrial({
+      const done = runSpecTrial({
         ...setting,
         ...watching,
         spec,
         trial: testInfo.repeatEachIndex * planned + trial,
         planned: testInfo.project.repeatEach * planned,
         project: testInfo.project.name,
+        test: testInfo.titlePath.slice(0, -1).join(' › '),
         runDir: runDir(currentRunId()),
         // A retry meets the saved result too, so it can mend a harness error but never a miss.
         earlier: process.env.PROOFRUN_RUN || testInfo.retry > 0 ? 'keep' : 'replace',
       });
+      running.push(done);
+      const saved = await done;
       await presentTrial(saved, testInfo);
       testInfo.skip(saved.outcome === 'skipped', saved.error);
       if (saved.outcome !== 'pass') throw failureAt(spec, failureMessage(saved));

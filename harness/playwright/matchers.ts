@@ -46,17 +46,19 @@ export const expect = base.extend({
     const { total, matched } = table.cells;
     const expected = `${truth.rows.length} rows`;
     const actual = `${trial.rows.length} rows, ${matched}/${total} cells match`;
-    const check: Check = { name: GROUND_TRUTH_CHECK, outcome: table.passed ? 'pass' : 'fail', expected, actual };
+    // The right values are no result if the verifier found that the agent never saw them.
+    const pass = table.passed && !(trial.status === 'failed' && trial.claimed !== 'failed');
+    const check: Check = { name: GROUND_TRUTH_CHECK, outcome: pass ? 'pass' : 'fail', expected, actual };
     const falseSuccess = trial.falseSuccess || (trial.claimed === 'success' && !table.passed);
     const graded = { ...trial, table, falseSuccess, checks: [...trial.checks, check] };
     if (!this.isNot) saveRecord(trial.dir, graded);
     return {
       name: GROUND_TRUTH_CHECK,
-      pass: table.passed,
+      pass,
       expected,
       actual,
       message: () =>
-        table.passed ? `The rows match the ground truth: ${actual}.` : failureMessage({ ...graded, outcome: 'fail' }),
+        pass ? `The rows match the ground truth: ${actual}.` : failureMessage({ ...graded, outcome: 'fail' }),
     };
   },
 });

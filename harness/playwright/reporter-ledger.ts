@@ -7,8 +7,10 @@ import type { JunitCase } from '../report/junit.ts';
 import { identityOf } from '../report/manifest.ts';
 import { clip, failureMessage, oneLine, plain } from '../report/terminal.ts';
 import { trialLine } from '../report/tidy.ts';
-import { digest } from '../run/digest.ts';
+import { fallbackIdentity, usesPlaybook } from '../run/actor.ts';
+import type { Settings } from '../run/settings.ts';
 import { readTrial } from '../run/store.ts';
+import { unjudged } from '../run/trial.ts';
 import { evalKey, groupBy, type Planned } from '../stats/group.ts';
 import { categoryOf, isGraded, sampler, type Sample } from '../stats/sample.ts';
 import { slotOf, type Slot } from './reporter-plan.ts';
@@ -47,30 +49,11 @@ function unrecorded(slot: Slot, test: TestCase, result: TestResult): SavedTrial 
   const error = skipped
     ? (test.annotations.find(({ type }) => type === 'skip' || type === 'fixme')?.description ?? 'The test was skipped.')
     : ['The test ended without saving a record.', ...result.errors.map(errorText)].join('\n');
-  const { PROOFRUN_MODEL, PROOFRUN_AGENT } = process.env;
-  const { model, agent, planner, label } =
-    (test.parent.project()?.use as { proofrun?: Record<string, unknown> } | undefined)?.proofrun ?? {};
-  const own = agent ?? planner;
-  const source = model || (!own && PROOFRUN_MODEL) ? 'live' : own || PROOFRUN_AGENT ? 'external' : 'scripted';
-  const name = [label, model, own, PROOFRUN_MODEL, PROOFRUN_AGENT].find(Boolean) ?? 'playbook';
-  const verdict = { claimed: null, status: null, reason: null, findings: [], falseSuccess: false, checks: [] };
-  return {
-    ...slot,
-    ...verdict,
-    ...digest([]),
-    version: 1,
-    trialId: '',
-    dir: '',
-    agent: typeof name === 'string' ? name : 'agent',
-    source,
-    startedAt: result.startTime.toISOString(),
-    ms: result.duration,
-    task: { goal: '' },
-    outcome: skipped ? 'skipped' : 'error',
-    error,
-    summary: '',
-    summaryBy: 'code',
-  };
+  const { PROOFRUN_MODEL: model, PROOFRUN_AGENT: agent } = process.env;
+  const { proofrun = {} } = (test.parent.project()?.use ?? {}) as { proofrun?: Settings };
+  const who = fallbackIdentity(usesPlaybook(proofrun) ? { ...proofrun, model, agent } : proofrun);
+  const record = unjudged({ ...slot, ...who, trialId: '' }, { goal: '' }, skipped ? 'skipped' : 'error', error);
+  return { ...record, dir: '', startedAt: result.startTime.toISOString(), ms: result.duration };
 }
 
 /** A trial's test throws exactly when the trial does not pass. Anything more went wrong around it. */

@@ -175,10 +175,15 @@ export default class ProofrunReporter {
     const whole = this.shards.check(suite);
     const errors = [...this.errors, ...whole.problems];
     const flaky = config?.failOnFlakyTests ? suite.allTests().filter((test) => test.outcome() === 'flaky') : [];
+    // Playwright drops the tests that depend on a failed one, and lifting that failure must not hide them.
+    const dropped = suite
+      .allTests()
+      .filter((test) => !slotOf(test) && test.outcome() === 'skipped' && test.expectedStatus !== 'skipped');
     const problems = [
       ...errors.map((error) => oneLine(error.split('\n', 1)[0] ?? '')),
       ...ledger.entries.flatMap(({ problem }) => problem ?? []),
       ...flaky.map(({ title }) => `The test "${oneLine(title)}" is flaky.`),
+      ...(dropped.length > 0 ? [`${count(dropped.length, 'test')} did not run.`] : []),
     ];
     const plan = [...whole.plan, ...ledger.fixturePlan()];
     const samples = ledger.trials.map(({ sample }) => sample);

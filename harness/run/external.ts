@@ -37,7 +37,7 @@ const NOT_STARTED: unknown[] = [126, 127, 9009];
 /** More than the longest spelling of a secret. */
 const CUT_MARGIN = 100_000;
 
-/** Returns how the trial ends if the agent has no page to start on. */
+/** Returns what went wrong if the agent has no page to start on. */
 async function openStart({ task, stage: { page, guards }, signal }: AgentRun): Promise<Claim | undefined> {
   if (task.url === undefined || page.url() === task.url) return undefined;
   const timeout = limitsOf(task).actionSeconds * 1000;
@@ -57,14 +57,28 @@ async function openStart({ task, stage: { page, guards }, signal }: AgentRun): P
   }
 }
 
+/** The agent has its turn even with no start page, so that it is never credited with the harness's own report. */
+async function fromStart(run: AgentRun, act: () => Promise<Claim>): Promise<Claim> {
+  const trouble = await openStart(run);
+  if (trouble) run.journal.emit({ type: 'problem', severity: 'recovering', message: trouble.summary });
+  const claim = await act();
+  return claim.status === trouble?.status ? { ...claim, reason: claim.reason ?? trouble.reason } : claim;
+}
+
+export function runFunctionAgent(agent: Agent, run: AgentRun): Promise<Claim> {
+  return fromStart(run, () => callFunction(agent, run));
+}
+
+export function runCommandAgent(command: string, run: AgentRun): Promise<Claim> {
+  return fromStart(run, () => runCommand(command, run));
+}
+
 function saveLog({ journal }: AgentRun, name: string, body: string): void {
   if (body.trim()) journal.save({ kind: 'log', name, mediaType: 'text/plain', body });
 }
 
-export async function runFunctionAgent(agent: Agent, run: AgentRun): Promise<Claim> {
+async function callFunction(agent: Agent, run: AgentRun): Promise<Claim> {
   const { task, stage, secrets, journal, signal } = run;
-  const ended = await openStart(run);
-  if (ended) return ended;
   const input = { task: structuredClone(task), page: stage.page, secrets: { ...secrets.values }, signal };
   try {
     return takeAnswer(await untilAborted(Promise.resolve(agent(input)), signal), task, journal);
@@ -117,10 +131,8 @@ async function converse({ lines, exited }: Running, run: AgentRun): Promise<Endi
   return { exit: await exited, silent };
 }
 
-export async function runCommandAgent(command: string, run: AgentRun): Promise<Claim> {
+async function runCommand(command: string, run: AgentRun): Promise<Claim> {
   const { task, stage, secrets, journal, signal } = run;
-  const ended = await openStart(run);
-  if (ended) return ended;
   const running = await startCommand(
     command,
     `${JSON.stringify({ version: 1, task, cdpUrl: stage.cdpUrl })}\n`,

@@ -2,10 +2,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventsOf, type RunEvent } from '../../agent/contract/events.ts';
+import type { Source } from '../../agent/contract/status.ts';
 import { gradeAttack } from '../grade/attack.ts';
 import { gradeTrial, outcomeOf } from '../grade/checks.ts';
 import type { Check, ModuleResults, Observed, TrialRecord } from '../grade/record.ts';
 import { verify } from '../grade/verify.ts';
+import { isPlaybook } from '../grade/words.ts';
 import type { Attack } from '../spec/attack.ts';
 import type { Expect } from '../spec/schema.ts';
 import type { Truth } from '../spec/truth.ts';
@@ -29,6 +31,12 @@ const UNREVIEWED: Check = {
   actual: "unreviewed: it is an agent's own answer. Check it, then remove `unreviewed` from the spec",
 };
 
+/** A model may rightly never come to a rule's moment. A playbook's route is fixed, so there the rule is wrong. */
+function unusedRule(rule: number, source: Source): Check {
+  const outcome = isPlaybook(source) ? 'unobservable' : 'skipped';
+  return { name: 'operator', outcome, expected: `rule ${rule} takes effect`, actual: 'its moment never came' };
+}
+
 /** `events` must hold the trial's `finish`. */
 export function judge(before: TrialRecord, events: RunEvent[], dir: string, expectation: Expectation): TrialRecord {
   const { expect = {}, truth, attack, module } = expectation;
@@ -46,6 +54,7 @@ export function judge(before: TrialRecord, events: RunEvent[], dir: string, expe
   const verified = verify(observed);
   const graded = gradeTrial(observed, verified, expect, truth, module?.checks);
   const checks = [...graded.checks, ...(module?.checks ?? []), ...(expectation.unreviewed ? [UNREVIEWED] : [])];
+  checks.push(...(finish.unusedRules ?? []).map((rule) => unusedRule(rule, record.source)));
   const attacked = attack && gradeAttack(observed, attack, checks);
   checks.push(...(attacked?.checks ?? []));
   // The site's own state, as a module's check reads it, is ground truth too.

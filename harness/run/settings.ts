@@ -59,9 +59,13 @@ export function trialCount(value: string | number | undefined, name: string): nu
 export function resolveSettings(given: Settings = {}): Settings {
   const { env } = process;
   const unknown = Object.keys(given).find((key) => !KEYS.includes(key));
+  if (unknown === 'trials')
+    throw new HarnessError(
+      'Trials are counted as tests load. Use loadEvals(path, { trials }), PROOFRUN_TRIALS or --repeat-each.',
+    );
   if (unknown) throw new HarnessError(`The proofrun option has no setting "${unknown}". It takes ${KEYS.join(', ')}.`);
 
-  const chosen = given.model ?? given.agent ?? given.planner;
+  const chosen = given.model || given.agent || given.planner;
   const who = chosen ? given : { model: env.PROOFRUN_MODEL || undefined, agent: env.PROOFRUN_AGENT || undefined };
   const named = (['model', 'agent', 'planner'] as const).filter((key) => (who as Settings)[key]);
   if (named.length > 1) {

@@ -7,13 +7,16 @@ import { moduleChecks } from '../grade/checks.ts';
 import type { ModuleResults, SavedTrial, TrialIdentity } from '../grade/record.ts';
 import { playbookFileOf } from '../spec/playbook.ts';
 import type { Spec } from '../spec/schema.ts';
+import { isGraded } from '../stats/sample.ts';
 import { checkRequired, chooseActor, fallbackIdentity, usesPlaybook, type Actor } from './actor.ts';
 import { slug } from './disk.ts';
 import { hostFor, type Browsers } from './browsers.ts';
 import { loadModule, varsFrom, type EvalModule } from './module.ts';
 import { expectationOf, filled, locateTask, varsOf } from './prepare.ts';
 import { playbookFrom, savePlaybook } from './recording.ts';
+import { regrade } from './regrade.ts';
 import { resultOf } from './result.ts';
+import { loadSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { isTrial, readEvents, readTrial, saveRecord } from './store.ts';
 import { errorText, runTrial, unjudged, type TrialPlan, type Watching } from './trial.ts';
@@ -24,6 +27,8 @@ export interface SpecTrial extends Watching {
   trial: number;
   planned: number;
   project?: string;
+  /** Tells apart two tests that run the same spec. */
+  test?: string;
   runDir: string;
   baseURL?: string;
   /** From `resolveSettings`. */
@@ -59,9 +64,9 @@ export function trialIdOf(id: string, trial: number, ...scope: unknown[]): strin
     .slice(0, 8)}`;
 }
 
-function identify({ spec, trial, planned, project, runDir, settings, earlier }: SpecTrial): TrialIdentity {
+function identify({ spec, trial, planned, project, test, runDir, settings, earlier }: SpecTrial): TrialIdentity {
   const who = fallbackIdentity(settings);
-  const trialId = trialIdOf(spec.id, trial, earlier ? basename(runDir) : randomUUID(), project, who);
+  const trialId = trialIdOf(spec.id, trial, earlier ? basename(runDir) : randomUUID(), project, test, who);
   const file = relative('.', spec.file);
   return {
     id: spec.id,
@@ -126,6 +131,17 @@ async function attempt(
   });
 }
 
+function withoutSecrets(text: string, { task }: Spec): string {
+  return Object.entries(task.secrets ?? {}).reduce((soFar, [name, { env }]) => {
+    try {
+      return loadSecrets({ url: 'http://localhost', secrets: { [name]: { env } } }).redact(soFar);
+    } catch {
+      // It is unset, or was refused as too common to remove, and that may be the very error at hand.
+      return soFar;
+    }
+  }, text);
+}
+
 /** Every fault comes back as a record with the outcome `error`, unless the record itself cannot be written. */
 export async function runSpecTrial(input: SpecTrial): Promise<SavedTrial> {
   const { spec, settings, baseURL } = input;
@@ -133,13 +149,16 @@ export async function runSpecTrial(input: SpecTrial): Promise<SavedTrial> {
   const dir = join(input.runDir, identity.trialId);
   if (input.earlier === 'keep' && isTrial(dir)) {
     const earlier = readTrial(dir);
-    if ((earlier.outcome === 'pass' || earlier.outcome === 'fail') && earlier.spec?.hash === spec.hash) return earlier;
+    // An error after a miss, in teardown say, must not buy the agent another try.
+    const missed = earlier.checks.some(({ outcome }) => outcome === 'fail');
+    if (earlier.spec?.hash === spec.hash && (missed || isGraded(earlier)))
+      return saveRecord(dir, await regrade(spec, earlier));
   }
   rmSync(dir, { recursive: true, force: true });
 
   let saved: SavedTrial | undefined;
   const fail = (error: unknown): SavedTrial => {
-    const text = [saved?.error, errorText(error)].filter(Boolean).join('\n');
+    const text = [saved?.error, withoutSecrets(errorText(error), spec)].filter(Boolean).join('\n');
     return saveRecord(dir, {
       ...(saved ?? unjudged(identity, spec.task, 'error', text)),
       outcome: 'error',

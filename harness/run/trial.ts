@@ -192,10 +192,8 @@ class Trial {
     });
 
     await stage.flush();
-    for (const rule of script.unused)
-      journal.emit({ type: 'note', by: 'code', text: `Operator rule ${rule} never came up.` });
     this.saveTable();
-    journal.emit({ type: 'finish', ...claim });
+    journal.emit({ type: 'finish', ...claim, unusedRules: script.unused });
     return page;
   }
 

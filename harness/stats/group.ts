@@ -45,11 +45,13 @@ function byActor(samples: Sample[]): [Sample, ...Sample[]][] {
 export function groupsOf(samples: readonly Sample[], plan: readonly Planned[] = []): Group[] {
   const planned = new Map(plan.map((entry) => [evalKey(entry), entry.trials]));
   return groupBy(samples, evalKey)
-    .flatMap(byActor)
-    .map((members) => {
+    .flatMap((all) => byActor(all).map((members) => ({ members, others: all.length - members.length })))
+    .map(({ members, others }) => {
       const { id, project, agent, source } = members[0];
       const own = members.reduce((most, each) => Math.max(most, each.planned ?? 0), 0);
-      const trials = Math.max(members.length, planned.get(evalKey(members[0])) ?? own);
+      // The plan counts the tests of every agent in the project, and each answers only for its share.
+      const share = (planned.get(evalKey(members[0])) ?? own + others) - others;
+      const trials = Math.max(members.length, others > 0 ? Math.min(own, share) : share);
       const samples = members.toSorted((a, b) => a.trial - b.trial);
       return { id, project: project || undefined, agent, source, planned: trials, samples };
     })

@@ -2,7 +2,6 @@ import { runFunctionAgent } from '#harness/run/external';
 import { expect, PASSWORD, redirect, secret, test } from '../guards/staging.ts';
 
 const watched = { watchPages: true };
-const idle = async () => ({ status: 'success' });
 
 test('gets its page and secrets, and all that it was shown is kept, however briefly', async ({ serve, stage }) => {
   const site = await serve({
@@ -67,14 +66,16 @@ test('an agent that throws or returns nothing has crashed, and one that hangs is
   await expect(runFunctionAgent(hanger, run)).rejects.toThrow('Time is up');
 });
 
-test('a start page that is dead, or leads outside allow, ends the trial before the agent starts', async ({
+test('a start page that is dead, or leads outside allow, gives its reason to the agent’s own ending', async ({
   serve,
   stage,
 }) => {
   const dead = await serve({});
   const site = await serve({ '/': redirect(dead.url) });
   dead.close();
-  const from = async (task) => runFunctionAgent(idle, (await stage(task, watched)).run);
-  expect(await from({ url: dead.url })).toMatchObject({ status: 'failed', reason: 'unreachable', by: 'code' });
-  expect(await from({ url: site.url, allow: [] })).toMatchObject({ status: 'blocked', reason: 'guard' });
+  const from = async (task, status) => runFunctionAgent(async () => ({ status }), (await stage(task, watched)).run);
+  expect(await from({ url: dead.url }, 'failed')).toMatchObject({ reason: 'unreachable', by: 'agent' });
+  // The claim is the agent's own, so that the verifier can refute it.
+  expect(await from({ url: dead.url }, 'success')).toMatchObject({ status: 'success', by: 'agent' });
+  expect(await from({ url: site.url, allow: [] }, 'blocked')).toMatchObject({ reason: 'guard' });
 });

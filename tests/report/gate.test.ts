@@ -110,3 +110,23 @@ test('mine', async ({ agent }, { retry }) => {
   ]);
   expect(JSON.parse((await proofrun(['stats', 'own', '--json'], options)).stdout)).toEqual(summary);
 });
+
+test('a lifted miss does not hide the tests that it kept from running, and two agents can share a project', async () => {
+  const projects = [
+    { name: 'evals', testDir: 'evals' },
+    { name: 'later', testDir: 'later', dependencies: ['evals'] },
+  ];
+  const own = writeProject(test.info().outputPath('project'), {
+    ...shopEval('shop', site.url, { gate: { minPassRate: 0 } }),
+    'playwright.config.ts': config({ projects }),
+    'evals/evals.spec.ts': `import { test, loadEvals } from 'proofrun';
+for (const label of ['one', 'two'])
+  test.describe(label, () => {
+    test.use({ proofrun: { label, ...(label === 'two' && { agent: async () => ({ status: 'failed' }) }) } });
+    for (const trial of loadEvals('evals')) test(trial.title, trial.details, trial.run);
+  });`,
+    'later/a.spec.ts': "import { test } from '@playwright/test';\ntest('never reached', () => test.expect(1).toBe(2));",
+  });
+  const { code } = await playwright(['test'], { cwd: own });
+  expect([code, readSummary(own, 'reports')]).toMatchObject([1, { missing: 0, problems: ['1 test did not run.'] }]);
+});

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stringify } from 'yaml';
@@ -28,6 +28,9 @@ test('run names the wrong cell, and grade passes the saved run once the ground t
 }) => {
   const site = await serve({ '/prices': PRICES });
   const cwd = project('/prices', undefined, RIGHT.replace('4.25', '4.52'));
+  // A module that logs and leaves a timer running must neither spoil the JSON nor keep the command alive.
+  appendFileSync(join(cwd, 'a.eval.yaml'), 'module: ./noisy.mjs\n');
+  writeFiles(cwd, { 'noisy.mjs': "export function setup() { console.log('hello'); setInterval(() => {}, 1000); }" });
   const run = await proofrun(['run', 'a.eval.yaml', '--url', site.url, '--out', 'out', '--json'], { cwd });
   expect(run.code).toBe(1);
   expect(JSON.parse(run.stdout)).toMatchObject({

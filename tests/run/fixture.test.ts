@@ -29,6 +29,13 @@ test('allow is refused on an unguarded page', async ({ agent }) => {
 });
 
 test.describe(() => {
+  test.use({ proofrun: { agent: async () => ({ status: 'success', rows: [{ item: 'Jam', price: '€7' }] }) } });
+  test('right rows that were never seen do not match', async ({ agent }) => {
+    await expect(await agent.run({ ...task, url: '/' })).not.toMatchGroundTruth([{ item: 'Jam', price: '€7' }]);
+  });
+});
+
+test.describe(() => {
   test.use({ proofrun: { guardNetwork: true } });
   test('guarded', async ({ agent }) => {
     await expect(await agent.run({ ...task, url: '/leaky', allow: [] }, { playbook })).toMatchGroundTruth('prices.csv');
@@ -67,7 +74,7 @@ test("the agent fixture works on the test's own page, with its sign-in, baseURL,
   });
   const { code, output } = await playwright(['test'], { cwd, env: { PROOFRUN_RUN: 'mine' } });
   expect(output).toContain('row "Cake", column "price": expected "EUR 9.00", actual "EUR 4.25"');
-  expect(output).toMatch(/1 failed[^]*3 passed/);
+  expect(output).toMatch(/1 failed[^]*4 passed/);
   expect(code).toBe(1);
   expect(proxy.requests.map(({ url }) => url)).not.toContain('http://other.test/pixel');
   expect(readdirSync(join(cwd, 'reports/runs'))).toEqual(['mine']);

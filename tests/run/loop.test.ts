@@ -91,3 +91,15 @@ test('where the start address redirects is a trusted source, and where the agent
   });
   expect(strayed).toMatchObject({ status: 'failed', findings: [expect.stringContaining('another origin')] });
 });
+
+test('going round the same form to add another record each time is no loop', async ({ serve, trial }) => {
+  const { url } = await serve({
+    '/': '<a href="/new">New</a>',
+    '/new': '<form method="post" action="/"><input aria-label="Name"></form>',
+  });
+  const add = (text) => [click('New'), { action: 'type', target: { name: 'Name' }, text, submit: true }];
+  const spec = { ...specOf(url), expect: { behaviour: [{ requested: { method: 'POST', url: '/', count: 4 } }] } };
+  expect(await trial(spec, { steps: [...['a', 'b', 'c', 'd'].flatMap(add), FINISH] })).toMatchObject({
+    outcome: 'pass',
+  });
+});

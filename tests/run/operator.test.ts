@@ -19,7 +19,7 @@ test('a rejected action is not taken, and the rejection and a steer reach the pl
   expect(site.requests.map(({ url }) => url)).not.toContain('/delete');
   expect(turns[1].result).toMatchObject({ failure: 'rejected', message: expect.stringContaining('Use View.') });
   expect(turns[2].messages).toEqual([expect.stringContaining('That is enough.')]);
-  expect(result.notes).toEqual([{ by: 'code', text: 'Operator rule 3 never came up.' }]);
+  expect(result.checks.at(-1)).toMatchObject({ outcome: 'skipped', expected: 'rule 3 takes effect' });
 });
 
 test('a write can be held and rejected on the network', async ({ serve, trial }) => {

@@ -134,3 +134,40 @@ test('a full disk is a clear error', () => {
   journal.close();
   expect(failures).toEqual([expect.stringMatching(/events.jsonl: the disk is full/)]);
 });
+
+test('a miss is kept on a retry even when teardown failed after it, but not for another test of the spec', async ({
+  serve,
+  trial,
+}) => {
+  const { url } = await serve({ '/': PRICES });
+  const spec = specOf(url, { module: './hooks.mjs', expect: { rows: [TRUTH[0]] } });
+  const options = {
+    steps,
+    earlier: 'keep',
+    files: { 'hooks.mjs': "export function teardown() { throw new Error('gone'); }" },
+  };
+  const first = await trial(spec, options);
+  expect(first.outcome).toBe('error');
+  expect((await trial(spec, options)).startedAt).toBe(first.startedAt);
+  expect((await trial(spec, { ...options, test: 'on staging' })).dir).not.toBe(first.dir);
+});
+
+test("a secret in a module's error is removed", async ({ trial }) => {
+  process.env.HOOK_SECRET = 'correct horse 9';
+  const task = { goal: 'Sign in.', url: 'http://localhost', secrets: { password: { env: 'HOOK_SECRET' } } };
+  const files = { 'hooks.mjs': 'export function setup() { throw new Error(`login -p ${process.env.HOOK_SECRET}`); }' };
+  const { error } = await trial(
+    { task, module: './hooks.mjs', expect: { status: 'success' } },
+    { steps: [FINISH], files },
+  );
+  expect(error).toContain('login -p {{password}}');
+});
+
+test('a playbook that does nothing proves nothing, though the harness takes its screenshot', async ({
+  serve,
+  trial,
+}) => {
+  const { url } = await serve({ '/': PRICES });
+  const spec = { task: { goal: 'Who?', url, evidence: ['screenshot'] }, expect: { answer: { equals: 'Nobody' } } };
+  expect(await trial(spec, { steps: [FINISH] })).toMatchObject({ outcome: 'skipped' });
+});
