@@ -57,7 +57,7 @@ test('from a tarball, into a CommonJS project that has a Playwright suite alread
   const next = /^Next: (.*)$/m.exec(said)[1];
   await sh(next, dir);
   expectReport(dir, 'first');
-  expect(readFileSync(join(dir, 'reports/junit.xml'), 'utf8')).toContain('name="sum"');
+  expect(readFileSync(join(dir, 'reports/junit.xml'), 'utf8')).toContain('sum.spec.js › sum');
   expect(existsSync(join(dir, 'node_modules/proofrun/dist/eval.schema.json'))).toBe(true);
 
   await sh('npx playwright test -c proofrun-suites --project correctness -g " invoices( |$)"', dir);
