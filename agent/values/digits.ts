@@ -16,7 +16,7 @@ export const TWO_WAYS = /^[1-9]\d{0,2}[.,]\d{3}$/;
 export function decimalOf(digits: string, mark: Mark): string | undefined {
   const match = SHAPES[mark].exec(digits);
   if (!match) return undefined;
-  const whole = (match[1] ?? '').replace(/\D/g, '').replace(/^0+/, '') || '0';
+  const whole = (match[1] ?? '').replace(/^0+|\D/g, '') || '0';
   const fraction = match[2]?.replace(/0+$/, '');
   return fraction ? `${whole}.${fraction}` : whole;
 }

@@ -79,17 +79,19 @@ export function readValue(raw: string, column: Column, context?: Context): Readi
 
 /** The same for a whole column, whose other cells may settle the order of a date or the decimal mark. */
 export function readColumn(raws: string[], column: Column, context?: Context): Reading[] {
-  const texts = raws.map(normalText);
   let marks: Marks | undefined;
   let orders: Orders | undefined;
-  const neighbours = { marks: () => (marks ??= marksOf(texts, column)), orders: () => (orders ??= ordersOf(texts)) };
-  if (column.type !== 'date' && column.type !== 'enum')
-    return texts.map((text) => read(text, column, context, neighbours));
+  const neighbours = {
+    marks: () => (marks ??= marksOf(raws.map(normalText), column)),
+    orders: () => (orders ??= ordersOf([...new Set(raws)].map(normalText))),
+  };
+  const readCell = (raw: string): Reading => read(normalText(raw), column, context, neighbours);
+  if (column.type !== 'date' && column.type !== 'enum') return raws.map(readCell);
   // These repeat a few texts many times.
   const seen = new Map<string, Reading>();
-  return texts.map((text) => {
-    let reading = seen.get(text);
-    if (!reading) seen.set(text, (reading = read(text, column, context, neighbours)));
+  return raws.map((raw) => {
+    let reading = seen.get(raw);
+    if (!reading) seen.set(raw, (reading = readCell(raw)));
     return reading;
   });
 }

@@ -117,7 +117,9 @@ export function lookWithin(element: Element, parent: Look): Look {
 
   look.position = style.position;
   if (look.position !== 'static') place(look, parent);
-  if (display !== 'inline' && style.overflow !== 'visible' && element !== document.body) look.area = inside(look);
+  // The shorthand takes longer to read than both of these.
+  const cuts = display !== 'inline' && (style.overflowX !== 'visible' || style.overflowY !== 'visible');
+  if (cuts && element !== document.body) look.area = inside(look);
   if (element.hasAttributes()) {
     if (clipsAll(style.clipPath)) look.area = look.outerArea = NOWHERE;
     if (style.filter.includes('opacity(0)')) look.opacity = 0;

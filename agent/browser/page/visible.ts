@@ -12,8 +12,6 @@ export const WITHOUT_TEXT = new Set(
   'script style noscript template head title desc defs datalist select textarea iframe video audio canvas'.split(' '),
 );
 
-const VISIBILITY = { visibilityProperty: true };
-
 let range: Range | undefined;
 let lastBox: DOMRect | undefined;
 
@@ -34,7 +32,7 @@ export function childrenOf(node: Node): Node[] {
 export function isDrawn(look: Look): boolean {
   const { gone, element, display, style } = look;
   return (look.drawn ??=
-    !gone && (display === 'contents' ? style.visibility === 'visible' : element.checkVisibility(VISIBILITY)));
+    !gone && style.visibility === 'visible' && (display === 'contents' || element.checkVisibility()));
 }
 
 function boxOf(text: Text, { element, display }: Look): DOMRect {
@@ -83,8 +81,9 @@ export function isInline(display: string): boolean {
 }
 
 export function fold(text: string): string {
+  // A lone space is left unmatched, so that most texts are not copied.
   // oxlint-disable-next-line no-control-regex -- control characters mark up the page's text, so none may come from it
-  return text.replace(/[\s\0-\x1f\x7f]+/g, ' ');
+  return text.replace(/[\s\0-\x1f\x7f]{2,}|[^\S ]|[\0-\x1f\x7f]/g, ' ');
 }
 
 /** The text under a node, on one line, with each piece whose sight `accepts`. */
