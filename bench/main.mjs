@@ -4,16 +4,32 @@ import { loadavg, tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { Argument, Command } from 'commander';
 import { chromium } from 'playwright';
+import { messageOf } from '#agent/contract/errors';
 import { launchOptions } from '#harness/run/chromium';
 import { reportsDir, writeAtomically } from '#harness/run/store';
 import { installMcp } from './mcp.mjs';
+import { measureFlow } from './parts/flow.mjs';
+import { measureGrade } from './parts/grade.mjs';
+import { measureLoad } from './parts/load.mjs';
+import { measureObserve } from './parts/observe.mjs';
+import { measureRows } from './parts/rows.mjs';
+import { measureText } from './parts/text.mjs';
+import { measureViewer } from './parts/viewer.mjs';
 import { markdown, setting } from './report.mjs';
 import { startSandbox, startSite } from './sites.mjs';
 
-const PARTS = ['observe', 'rows', 'flow', 'text', 'grade', 'viewer', 'load'];
+const PARTS = {
+  observe: measureObserve,
+  rows: measureRows,
+  flow: measureFlow,
+  text: measureText,
+  grade: measureGrade,
+  viewer: measureViewer,
+  load: measureLoad,
+};
 
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('[part...]', 'what to measure (default: everything)').choices(PARTS))
+  .addArgument(new Argument('[part...]', 'what to measure (default: everything)').choices(Object.keys(PARTS)))
   .option('--mcp', 'install the latest Playwright MCP under .cache/; once there, it is always measured')
   .parse();
 if (program.opts().mcp) installMcp();
@@ -30,17 +46,19 @@ const browser = await chromium.launch(
 );
 const [site, sandbox] = await Promise.all([startSite(), startSandbox()]);
 const rows = [];
-try {
-  for (const part of program.args.length > 0 ? program.args : PARTS) {
-    console.error(`Measuring ${part}…`);
-    const { measure } = await import(`./parts/${part}.mjs`);
-    for await (const row of measure({ browser, site, sandbox, scratch })) rows.push({ part, ...row });
+for (const part of program.args.length > 0 ? program.args : Object.keys(PARTS)) {
+  console.error(`Measuring ${part}…`);
+  try {
+    for await (const row of PARTS[part]({ browser, site, sandbox, scratch })) rows.push({ part, ...row });
+  } catch (error) {
+    console.error(error);
+    rows.push({ part, work: `The rest of \`${part}\``, error: messageOf(error) });
+    process.exitCode = 2;
   }
-} finally {
-  site.close();
-  await Promise.all([browser.close(), sandbox.close()]);
-  rmSync(scratch, { recursive: true, force: true });
 }
+site.close();
+await Promise.all([browser.close(), sandbox.close()]);
+rmSync(scratch, { recursive: true, force: true });
 
 const result = { ...setting(browser, loadBefore), rows };
 const file = join(reportsDir(), 'bench.json');

@@ -15,11 +15,12 @@ function node(args, env, stdio) {
 
 /** `done` rejects unless it exits with 0. */
 export function runProgram(args, env) {
-  const child = node(args, env, ['ignore', 'ignore', 'pipe']);
-  let errors = '';
-  child.stderr.on('data', (chunk) => (errors += chunk));
+  const child = node(args, env, ['ignore', 'pipe', 'pipe']);
+  let lastWords = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (chunk) => (lastWords = (lastWords + chunk).slice(-2000)));
   const done = once(child, 'close').then(([code]) => {
-    if (code !== 0) throw new Error(`node ${args.join(' ')} exited with ${code}.\n${errors}`);
+    if (code !== 0) throw new Error(`node ${args.join(' ')} exited with ${code}.\n${lastWords}`);
   });
   return { pid: child.pid, done };
 }

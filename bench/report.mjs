@@ -33,8 +33,8 @@ export function setting(browser, load) {
 const number = (value, digits) => value.toLocaleString('en-US', { maximumFractionDigits: digits });
 const amount = ({ value, unit }) => `${number(value, value < 10 ? 1 : 0)} ${unit}`;
 
-function cellsOf({ work, ours, peer, ratio, atMost, faster, under, met, skipped }) {
-  if (skipped) return [work, '', '', '', '', `skipped: ${skipped}`];
+function cellsOf({ work, ours, peer, ratio, atMost, faster, under, met, skipped, error }) {
+  if (skipped || error) return [work, '', '', '', '', error ? '**failed**' : `skipped: ${skipped}`];
   const verdict = met === undefined ? '' : met ? 'met' : '**missed**';
   if (!peer) return [work, amount(ours), '', '', under === 1 ? 'none' : `under ${under} ${ours.unit}`, verdict];
   const target = faster ? `${faster}x faster` : atMost ? `at most ${atMost}x` : '';

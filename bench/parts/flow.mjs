@@ -4,7 +4,7 @@ import { INVOICES, mcpFlow, NO_MCP, rawScript } from '../invoices.mjs';
 import { mcpVersion, startMcp } from '../mcp.mjs';
 import { passingTrial } from '../trial.mjs';
 
-export async function* measure(bench) {
+export async function* measureFlow(bench) {
   const trialWith = (task, screenshots) => () =>
     passingTrial({ ...INVOICES, task: { ...INVOICES.task, ...task } }, { screenshots }, bench);
   const unguarded = { allow: undefined, readOnly: undefined };

@@ -26,7 +26,7 @@ function contenders(count, dir) {
   };
 }
 
-export async function* measure({ scratch }) {
+export async function* measureGrade({ scratch }) {
   const small = contenders(10_000, scratch).grade;
   const times = await inTurn({ ...contenders(100_000, scratch), small }, { rounds: 5 });
   yield beside('Grade 100,000 rows', times.grade, 'csv-parse', times.parse, { atMost: 3 });

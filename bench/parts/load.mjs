@@ -34,7 +34,7 @@ function writeSpecs(dir) {
   });
 }
 
-export async function* measure({ scratch }) {
+export async function* measureLoad({ scratch }) {
   const dir = mkdtempSync(join(scratch, 'specs-'));
   const files = writeSpecs(dir);
   const help = [PROOFRUN, '--help'];

@@ -11,6 +11,17 @@ const OUTSIDE = [
   ['a Wikipedia article', 'wikipedia-new-zealand.html', 'External links'],
 ];
 
+/** Runs in the page. The least that can tell shown text from tiny or off-screen text, and so a floor under our time. */
+function measureTexts() {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const range = document.createRange();
+  for (let text; (text = walker.nextNode());) {
+    if (!text.data.trim()) continue;
+    range.selectNodeContents(text);
+    range.getBoundingClientRect();
+  }
+}
+
 /** `lastWords` are near the page's end, and show that a reader got there. */
 async function* compare(name, html, lastWords, { browser, site }) {
   const page = await browser.newPage();
@@ -28,7 +39,8 @@ async function* compare(name, html, lastWords, { browser, site }) {
     assert(text.includes(lastWords), `${reader} did not read ${name} to its end.`);
     sizes[reader] = figure('chars', text.length);
   }
-  const { ours, snapshot, innerText } = await inTurn(readers, { rounds: 5, warmups: 0 });
+  const contenders = { ...readers, boxes: () => page.evaluate(measureTexts) };
+  const { ours, snapshot, innerText, boxes } = await inTurn(contenders, { rounds: 5, warmups: 0 });
 
   async function before() {
     await page.goto(url);
@@ -40,13 +52,14 @@ async function* compare(name, html, lastWords, { browser, site }) {
 
   yield beside(`Observe ${name}`, ours, 'ariaSnapshot', snapshot, { faster: 8 });
   yield beside(`Observe ${name}`, ours, 'innerText', innerText, { atMost: 3 });
+  yield beside(`Observe ${name}`, ours, 'text boxes alone', boxes);
   yield beside(`Observe ${name}, just loaded`, first.ours, 'ariaSnapshot', first.snapshot);
   yield sizes.snapshot.value * 0.5 > sizes.innerText.value * 1.15
     ? beside(`Text of ${name}`, sizes.ours, 'ariaSnapshot', sizes.snapshot, { atMost: 0.5 })
     : beside(`Text of ${name}`, sizes.ours, 'innerText', sizes.innerText, { atMost: 1.15 });
 }
 
-export async function* measure(bench) {
+export async function* measureObserve(bench) {
   const outside = process.env.OUTSIDE_DATA;
   for (const [name, file, lastWords] of OUTSIDE)
     if (outside) yield* compare(name, readFileSync(join(outside, 'pages', file)), lastWords, bench);

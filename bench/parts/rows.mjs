@@ -17,7 +17,7 @@ async function peakOf(file, { scratch }) {
   return peak;
 }
 
-export async function* measure(bench) {
+export async function* measureRows(bench) {
   const [tiny, small, large] = [5, 5000, 50_000].map((count) => ledgerEval(count, bench));
   const trialOf = (file) => () => passingTrial(loadSpec(file), { screenshots: false }, bench);
   await trialOf(small)();

@@ -75,7 +75,7 @@ async function mcpConversation(bench) {
   });
 }
 
-export async function* measure(bench) {
+export async function* measureText(bench) {
   const ours = (spec, turns) =>
     conversation(turns, () => passingTrial(spec, { model: `anthropic:${MODEL}`, screenshots: false }, bench));
 

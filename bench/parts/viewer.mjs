@@ -25,7 +25,7 @@ async function holdRun(viewer) {
   });
 }
 
-export async function* measure({ sandbox, scratch }) {
+export async function* measureViewer({ sandbox, scratch }) {
   const work = 'Memory for each extra viewer run';
   if (!CAN_WEIGH) return yield skipped(work, 'needs Linux');
   const viewer = await startProgram([PROOFRUN, 'serve', '--port', '0', '--max-runs', `${RUNS}`, '--url', sandbox.url], {
