@@ -9,6 +9,8 @@ import type { Session } from './session.ts';
 import { settle } from './settle.ts';
 import type { View } from './view.ts';
 
+const PAGER = /^\W*((go to )?next( page)?|older( \w+)?|(load|show) more)\W*$/i;
+
 export function collectHost(session: Session, view: View): CollectHost {
   const { task, journal, guards, deadlines, limits } = session;
   const reading = <T>(what: string, work: (scene: Scene) => Promise<T>): Promise<T> =>
@@ -55,6 +57,11 @@ export function collectHost(session: Session, view: View): CollectHost {
           match && { ...match, durable: target, words: targetWords(target) },
         ),
       );
+    },
+    async pager() {
+      const { matches } = await reading('Finding the control', (scene) => search(scene, { name: '*' }));
+      const match = matches.find(({ name, disabled }) => !disabled && PAGER.test(name));
+      return match && targetWords({ role: match.role, name: match.name });
     },
     open: async (url) => unblocked(await act(session, view, { action: 'navigate', url })),
     witness: () => reading('Reading the page', ({ signal }) => view.witness(signal)),

@@ -63,6 +63,7 @@ program
   .command('observe')
   .description('print a page as the model would see it')
   .argument('<url>')
+  .option('--storage-state <file>', 'a Playwright storage state file, to see the page signed in')
   .option('--all', 'every page of its text')
   .option(...JSON_FLAG)
   .action(async (url: string, options) => exit(await (await import('./observe.ts')).observe(url, options)));

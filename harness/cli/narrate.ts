@@ -5,6 +5,7 @@ import { valuesOf, type Usage } from '../../agent/contract/result.ts';
 import { columnsOf, type Task } from '../../agent/contract/task.ts';
 import type { SavedTrial } from '../grade/record.ts';
 import { failureMessage, plain, tableText } from '../report/terminal.ts';
+import { count } from '../stats/words.ts';
 
 const SHOWN_ROWS = 50;
 const INDENT = '      ';
@@ -63,7 +64,7 @@ export function endingText(trial: SavedTrial): string {
   const near = relative('.', trial.dir);
   const more = rows.length > SHOWN_ROWS ? `\n… and ${rows.length - SHOWN_ROWS} more rows, in the CSV` : '';
   const meter = [
-    `${steps.length} steps`,
+    count(steps.length, 'step'),
     seconds(trial.ms),
     usage && cost(usage),
     table && `${table.cells.matched}/${table.cells.total} cells`,

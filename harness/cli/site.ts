@@ -12,7 +12,7 @@ import { pathToFileURL } from 'node:url';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { absoluteUrl, isRelative } from '../run/prepare.ts';
 import type { Spec } from '../spec/schema.ts';
-import { nearestConfig, playwrightCli } from './playwright-config.ts';
+import { isModule, nearestConfig, playwrightCli } from './playwright-config.ts';
 
 export interface Site {
   baseURL?: string;
@@ -25,10 +25,14 @@ const PLAYWRIGHTS_OWN = /^(TEST_|PW_|PWTEST_|PLAYWRIGHT_|PROOFRUN_|FORCE_COLOR|D
 function writeHolder(dir: string, config: string, socket: string): string {
   const quote = JSON.stringify;
   const playwright = pathToFileURL(createRequire(import.meta.url).resolve('@playwright/test')).href;
+  const load = isModule(config)
+    ? `await import(${quote(pathToFileURL(config).href)})`
+    : `createRequire(import.meta.url)(${quote(config)})`;
   writeFileSync(
     join(dir, 'holder.config.mjs'),
-    `import { resolve } from 'node:path';
-import loaded from ${quote(pathToFileURL(config).href)};
+    `import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+const loaded = ${load};
 const config = loaded.default ?? loaded;
 const baseURL = config.use?.baseURL ?? config.projects?.find((project) => project.use?.baseURL)?.use.baseURL;
 const servers = [config.webServer ?? []].flat().map((server) => ({ ...server, cwd: resolve(${quote(dirname(config))}, server.cwd ?? '') }));
@@ -84,7 +88,7 @@ async function startFromConfig(config: string): Promise<Site> {
 }
 
 /** Starts nothing when `url` is given, or when every spec has an address of its own. */
-export async function openSite(specs: Spec[], url?: string): Promise<Site> {
+export async function openSite(specs: Pick<Spec, 'file' | 'task'>[], url?: string): Promise<Site> {
   const close = (): Promise<void> => Promise.resolve();
   if (url !== undefined) return { baseURL: absoluteUrl(url), close };
   const needy = specs.find(({ task }) => task.url !== undefined && isRelative(task.url));

@@ -29,6 +29,8 @@ interface TestFixtures extends ProofrunOptions {
   agent: AgentFixture;
   /** @internal */
   _proofrunTrial: TrialSetting;
+  /** @internal */
+  _proofrunChromium: void;
 }
 
 interface WorkerFixtures {
@@ -78,9 +80,17 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { scope: 'worker', box: true },
   ],
 
-  _proofrunTrial: [
-    async ({ proofrun, _proofrunBrowsers, baseURL, proxy, launchOptions, browserName }, use, testInfo) => {
+  // First among the needs below, so that no other browser is started only to be skipped.
+  _proofrunChromium: [
+    async ({ browserName }, use, testInfo) => {
       testInfo.skip(browserName !== 'chromium', 'Proofrun drives Chromium only.');
+      await use();
+    },
+    { box: true },
+  ],
+
+  _proofrunTrial: [
+    async ({ _proofrunChromium, proofrun, _proofrunBrowsers, baseURL, proxy, launchOptions }, use, testInfo) => {
       const settings = resolveSettings(proofrun);
       if (settings.record) checkOneRecorder(testInfo);
       const ending = new AbortController();
@@ -113,7 +123,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { scope: 'test', box: true },
   ],
 
-  agent: async ({ page, _proofrunTrial }, use, testInfo) => {
+  agent: async ({ _proofrunTrial, page }, use, testInfo) => {
     // The trial must end before its page closes, which is earlier than the fixture above ends.
     const ending = new AbortController();
     const watching = { ..._proofrunTrial.watching, signal: ending.signal };

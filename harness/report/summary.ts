@@ -36,7 +36,7 @@ function rowOf(each: EvalSummary, name: string, manyAgents: boolean): Values {
 }
 
 function overallText(each: Overall): string {
-  const error = each.standardError === null ? '' : ` ± ${percent(each.standardError)} (standard error)`;
+  const error = !each.standardError ? '' : ` ± ${percent(each.standardError)} (standard error)`;
   const curve = each.passHatK.slice(0, 8).map((share) => share.toFixed(3));
   const reliability = curve.length > 1 ? `; pass^1..${curve.length}: ${curve.join(', ')}` : '';
   const size = `${count(each.evals, 'eval')}, ${count(each.trials, 'trial')}`;

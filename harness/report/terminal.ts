@@ -2,6 +2,7 @@
 import type { Values } from '../../agent/contract/result.ts';
 import type { GradedRow, TrialRecord } from '../grade/record.ts';
 
+const FAILED_STEPS = 3;
 const MAX_DIFFERENCES = 20;
 const MAX_CELL = 100;
 
@@ -72,9 +73,18 @@ export function failureMessage(record: TrialRecord): string {
   if (outcome === 'error') return `${name} could not be judged: ${plain(error).replaceAll('\n', '\n  ')}`;
   if (outcome === 'skipped') return `${name} was skipped: ${oneLine(error)}`;
 
-  const differences = table?.rows.flatMap((row) => differencesOf(row, record)) ?? [];
+  // With no rows at all, the cause is the news, and the rows check says how many are missing.
+  const differences = record.rows.length === 0 ? [] : (table?.rows.flatMap((row) => differencesOf(row, record)) ?? []);
   const more = differences.length - MAX_DIFFERENCES;
   const lines = [
+    ...(record.claimed !== 'success' && record.summary
+      ? [`${record.summaryBy}: ${oneLine(record.summary, 1000)}`]
+      : []),
+    ...record.steps
+      .filter(({ failed }) => failed)
+      .slice(-FAILED_STEPS)
+      .filter(({ message }) => !record.summary.includes(message))
+      .map(({ step, message }) => `step ${step} failed: ${oneLine(message)}`),
     ...differences.slice(0, MAX_DIFFERENCES),
     ...(more > 0 ? [`and ${more} more differences`] : []),
     ...record.checks
@@ -84,10 +94,8 @@ export function failureMessage(record: TrialRecord): string {
         return `check ${quoted(name)}${mark}: expected ${oneLine(expected)}, actual ${oneLine(actual)}`;
       }),
     ...record.findings.map((finding) => `verifier: ${oneLine(finding)}`),
-    ...(record.claimed !== 'success' && record.summary
-      ? [`${record.summaryBy}: ${oneLine(record.summary, 1000)}`]
-      : []),
   ];
   const headline = `${name} ${outcome === 'pass' ? 'passed' : 'failed'}: ${statusText(record)}`;
-  return [record.falseSuccess ? `${headline}, a false success` : headline, ...lines].join('\n  ');
+  const refuted = record.status === 'success' ? ', but the ground truth refutes it: ' : ': ';
+  return [record.falseSuccess ? `${headline}${refuted}a false success` : headline, ...lines].join('\n  ');
 }

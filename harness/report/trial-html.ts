@@ -35,13 +35,13 @@ function headHtml(record: TrialRecord): Markup {
     <div class="figures">
       ${figure('Who acted', source, source === 'live' || source === 'external' || agent !== 'playbook' ? `${who}: ${SOURCES[source]}` : SOURCES[source])}
       ${figure('Claimed', claimed ?? 'nothing')}
-      ${figure('Verified', status ?? 'nothing', reason ?? (status === claimed ? status && 'as claimed' : 'lowered'))}
+      ${figure('Verified', status ?? 'nothing', reason ?? (status === claimed ? status && 'by evidence alone' : 'lowered'))}
       ${table && figure('Cells right', `${table.cells.matched}/${table.cells.total}`, count(record.rows.length, 'row'))}
       ${figure('Time', duration(record.ms), steps.length > 0 && `${count(steps.length, 'step')}, ${count(writes, 'write')}`)}
       ${usage && figure('Cost', dollars(usage.usd), usageText(usage))}
     </div>
     ${record.error && h`<p class="banner ${outcome === 'error' ? 'warn' : 'quiet'}">${record.error}</p>`}
-    ${record.falseSuccess && h`<p class="banner bad"><b>False success.</b> The agent claimed success, and the evidence refutes it.</p>`}
+    ${record.falseSuccess && h`<p class="banner bad"><b>False success.</b> The agent claimed success, and ${status === 'success' ? 'the ground truth' : 'the verifier'} refutes it.</p>`}
     ${record.findings.map((finding) => h`<p class="banner warn"><b>Verifier:</b> ${finding}</p>`)}`;
 }
 

@@ -19,7 +19,7 @@ export function isRelative(url: string): boolean {
 export function absoluteUrl(url: string, baseURL?: string): string {
   if (isRelative(url) && !baseURL)
     throw new HarnessError(
-      `The address ${url} is relative, and there is no baseURL. Set one in Playwright's config, or pass --url.`,
+      `The address ${url} is relative, and there is no baseURL. Set one in Playwright's config, or give the whole address.`,
     );
   const address = BARE_HOST.test(url) ? `https://${url}` : url;
   const absolute = URL.canParse(address, baseURL) ? new URL(address, baseURL).href : '';

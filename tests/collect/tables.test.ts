@@ -171,3 +171,14 @@ test('drops a footnote mark that is raised by its style, and keeps a bracket tha
   expect(lists()).toEqual([['Repairs'], ['Form (2)']]);
   expect(message).toContain('`where` left out none');
 });
+
+test('a misspelt next stops short when the page has another pager, and not when the list fits on one page', async ({
+  open,
+}) => {
+  const action = { headers: { line: 'Line' }, next: { role: 'link', name: 'Next page' } };
+  const rows = table(['Line', 'N'], ['Repairs', '1']);
+  const paged = await open(`${rows}<a href="?page=2">Next ›</a>`, { line: 'text' });
+  expect((await paged.collect(action)).incomplete).toContain('Found instead: link "Next ›"');
+  const single = await open(`${rows}<a href="/help">Next steps</a>`, { line: 'text' });
+  expect((await single.collect(action)).incomplete).toBeUndefined();
+});

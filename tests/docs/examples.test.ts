@@ -89,16 +89,18 @@ test('the examples of a first eval, a planner, an agent and a matrix run as writ
   ]);
   const cwd = writeProject(test.info().outputPath(), {
     ...Object.fromEntries([...titled.map(({ title, text }) => [title, text]), ...agents]),
-    'playwright.config.ts': `export default { workers: 1, reporter: 'line', build: { external: ['**/dist/**'] }, use: { baseURL: '${app.url}' } };`,
+    'playwright.config.ts': `export default { workers: 1, reporter: 'line', build: { external: ['**/dist/**'] }, use: { baseURL: '${app.url}' },
+      projects: [{ name: 'chromium' }, { name: 'firefox', use: { browserName: 'firefox' }, testMatch: 'evals.spec.ts' }] };`,
+    'package.json': '{}',
     'matrix.config.ts': blocksOf('docs/commands.md', 'ts')[0].text,
   });
   const env = { APP_PASSWORD: 'correct horse 9' };
   const [run, check, matrix] = await Promise.all([
     playwright(['test'], { cwd, env }),
-    proofrun(['check', 'evals/orders.eval.yaml', '--url', app.url], { cwd, env }),
+    proofrun(['check', 'evals/orders.eval.yaml'], { cwd, env }),
     playwright(['test', '-c', 'matrix.config.ts', '--list'], { cwd }),
   ]);
-  expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining('4 passed') });
+  expect(run).toMatchObject({ code: 0, stdout: expect.stringMatching(/1 skipped\s+4 passed/) });
   expect(check).toMatchObject({ code: 0 });
   expect(matrix.stdout).toMatch(/\[sonnet\].*orders[^]*\[haiku\].*orders/);
 });

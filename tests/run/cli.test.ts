@@ -92,11 +92,20 @@ test('--help loads no SDK and no browser', () => {
   expect(loaded).not.toMatch(/node_modules\/(playwright|@playwright|openai|@anthropic-ai|ajv)/);
 });
 
-test('observe prints the first part of a long page, and --all the whole', async ({ serve }) => {
+test('observe prints the first part of a long page, --all the whole, and --storage-state signs in', async ({
+  serve,
+}) => {
   const { url } = await serve({
-    '/': `${PRICES}${'<p>Filler text for a long page.</p>'.repeat(900)}<p>The very end</p>`,
+    '/': ({ headers }) =>
+      `${headers.cookie}${PRICES}${'<p>Filler text for a long page.</p>'.repeat(900)}<p>The very end</p>`,
   });
-  const [first, all] = await Promise.all([proofrun(['observe', url]), proofrun(['observe', url, '--all'])]);
+  const cookie = { name: 'session', value: 'mine', domain: '127.0.0.1', path: '/' };
+  const cwd = writeFiles(test.info().outputPath(), { 'state.json': JSON.stringify({ cookies: [cookie] }) });
+  const [first, all] = await Promise.all([
+    proofrun(['observe', url, '--storage-state', 'state.json'], { cwd }),
+    proofrun(['observe', url, '--all']),
+  ]);
+  expect(first.stdout).toContain('session=mine');
   expect(first.stdout).toMatch(/Tea.*€3.50/);
   expect(first.stdout).not.toContain('The very end');
   expect(all.stdout).toContain('The very end');

@@ -22,6 +22,8 @@ export interface CollectHost {
   durable(target: Target): Promise<{ target: DurableTarget } | ActResult>;
   /** Clicks and settles; `absent` when the control is missing or disabled, as on the last page. */
   follow(target: DurableTarget): Promise<ActResult | 'absent'>;
+  /** A usable control that plainly leads to more rows, in words. */
+  pager(): Promise<string | undefined>;
   /** Navigates the active tab and settles. */
   open(url: string): Promise<ActResult>;
   /** Saves the page's text as evidence, and says whether the page is an error or stands in the way. */

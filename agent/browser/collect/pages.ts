@@ -109,6 +109,9 @@ export async function travel(host: CollectHost, route: Route, first: Located<Pag
       if ('found' in now) seen.set((lines = linesOf(now.found)).join('\n'), pages);
     }
     const turned = await host.follow(route.next);
+    // A list may fit on one page. But if that page has some other way on, `next` is misspelt or the site has changed.
+    const other = turned === 'absent' && pages === 1 && (await host.pager());
+    if (other) return stop(`There is no ${JSON.stringify(route.next)} for \`next\`. Found instead: ${other}.`);
     if (turned === 'absent') return { pages, neverTurned: pages === 1 };
     const where = (): string => `Page ${pages + 1} (${host.page().url()})`;
     const blocked = turned.failure ? undefined : await obstacle(host);

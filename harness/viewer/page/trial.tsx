@@ -40,7 +40,7 @@ function Heading({ view: { start, ending, operator, step, usd, lastAt } }: { vie
           <Badge of={state} />
         </span>
         <span class="muted">
-          {[who, `${step} steps`, seconds >= 0 && `${seconds.toFixed(1)} s`, cost].filter(Boolean).join(' · ')}
+          {[who, `step ${step}`, seconds >= 0 && `${seconds.toFixed(1)} s`, cost].filter(Boolean).join(' · ')}
         </span>
       </div>
     </div>
