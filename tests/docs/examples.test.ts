@@ -92,7 +92,10 @@ test('the examples of a first eval, a planner, an agent and a matrix run as writ
     'playwright.config.ts': `export default { workers: 1, reporter: 'line', build: { external: ['**/dist/**'] }, use: { baseURL: '${app.url}' },
       projects: [{ name: 'chromium' }, { name: 'firefox', use: { browserName: 'firefox' }, testMatch: 'evals.spec.ts' }] };`,
     'package.json': '{}',
-    'matrix.config.ts': blocksOf('docs/commands.md', 'ts')[0].text,
+    'matrix.config.ts': blocksOf('docs/commands.md', 'ts')[0].text.replace(
+      'projects:',
+      "build: { external: ['**/dist/**'] }, $&",
+    ),
   });
   const env = { APP_PASSWORD: 'correct horse 9' };
   const [run, check, matrix] = await Promise.all([
