@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { below, figure, skipped } from '../figures.mjs';
 import { CAN_WEIGH, megabytesOf, PROOFRUN, startProgram } from '../programs.mjs';
 
-const RUNS = 5;
+const RUNS = 6;
 /** For the live picture to start. */
 const REST_MS = 1000;
 
@@ -38,8 +38,13 @@ export async function* measureViewer({ sandbox, scratch }) {
       await sleep(REST_MS);
       sizes.push(megabytesOf(viewer.pid));
     }
+    const { activeRuns } = await (await fetch(new URL('/api/health', viewer.url))).json();
+    assert.equal(activeRuns, RUNS, 'A run ended before it was weighed.');
   } finally {
     await viewer.close();
   }
-  yield below(work, figure('MB', (sizes.at(-1) - sizes[0]) / (RUNS - 1)), 100);
+  // The median step, because one garbage collection can free more than several runs take.
+  const step = figure('MB', ...sizes.slice(1).map((size, at) => size - sizes[at]));
+  assert(step.value > 0, `The memory did not grow with the runs: ${sizes.map(Math.round).join(', ')} MB.`);
+  yield below(work, step, 100);
 }
