@@ -124,8 +124,9 @@ export async function travel(host: CollectHost, route: Route, first: Located<Pag
     [page, lines] = [following, linesOf(following.found)];
     const repeated = seen.get(lines.join('\n'));
     if (repeated === pages) {
-      // The last "Load more" may bring nothing, and then go away.
-      if ((await host.follow(route.next)) === 'absent') return { pages };
+      // The last "Load more" may bring nothing, and then go away. A pager that does so is loading, or has failed.
+      if ((await host.follow(route.next)) === 'absent')
+        return known > 0 ? { pages } : stop(`The \`next\` control was clicked on page ${pages}, and no new rows came.`);
       return stop(`The \`next\` control is still there on page ${pages}, but brings no new rows.`);
     }
     if (repeated) return stop(`The pages go in a cycle: after page ${pages} came page ${repeated} again.`);

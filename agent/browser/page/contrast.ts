@@ -61,6 +61,8 @@ function hasBackdrop(start: Look, box: DOMRect, ink: number[]): boolean {
   for (let look: Look | undefined = start, from: Element | undefined; look; from = look.element, look = look.parent) {
     const { element, style } = look;
     if (style.backgroundImage !== 'none') return true;
+    const [, shade] = /(rgba?\([^)]*\)) 0px 0px 0px \d{2,}px inset/.exec(style.boxShadow) ?? [];
+    if (shade && differs(ink, rgba(shade), rgba(shade)[3] ?? 1)) return true;
     const drawn = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo));
     if (drawn.some((each) => each.content !== 'none' && each.position === 'absolute' && paints(each, ink))) return true;
     for (let child = element.firstElementChild; child && budget > 0; child = child.nextElementSibling)

@@ -49,6 +49,7 @@ export function hasHandler(element: Element): boolean {
 }
 
 export function isDisabled(element: Element): boolean {
+  if (element.matches('.disabled, .disabled > *') && getComputedStyle(element).pointerEvents === 'none') return true;
   return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
 }
 

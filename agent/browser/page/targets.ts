@@ -103,7 +103,7 @@ function piecesOf(row: Element, except?: string): string[] {
 /** A whole cell beats a mention, and INV-1 is never found in INV-10. */
 function inRow(candidates: Named[], text: string): Named[] {
   const wanted = fold(text).trim();
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(wanted)}(?![\\p{L}\\p{N}])`, 'iu');
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(wanted)}(?![-_./]?[\\p{L}\\p{N}])`, 'iu');
   const rows = rowsOf(candidates.map(({ element }) => element));
   const hits = candidates.flatMap((named, at) =>
     pattern.test(shownText(rows[at]!)) ? [{ named, row: rows[at]! }] : [],

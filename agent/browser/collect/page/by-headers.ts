@@ -90,6 +90,7 @@ function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boole
   const places = (blocks[0] ?? []).map((column) => `column ${quote(column ? headerOf(column) : SECTION)}`);
   const listing = new Listing(tableName(table), places, table.element);
   const totals: string[] = [];
+  let summing = false;
   const body = bodyOf(table, layout, skip);
   for (const { row, columns } of blocks.flatMap((block) => body.map((each) => ({ row: each, columns: block })))) {
     const wording = (): string =>
@@ -102,9 +103,12 @@ function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boole
     }
     const cells = columns.map((column) => (column ? valueIn(row, column, layout) : row.section));
     const lead = row.slots.find((cell) => cell?.text);
-    if (lead && TOTAL.test(lead.text)) {
-      const covered = layout.columns.filter(({ from }) => row.slots[from] === lead).length;
-      if (covered > 1 || cells.some((cell) => !textOf(cell))) {
+    const covered = (): number => layout.columns.filter(({ from }) => row.slots[from] === lead).length;
+    // Tax, shipping and "Total due" follow a subtotal, and are set like it.
+    summing &&= covered() > 1;
+    if (lead && (summing || TOTAL.test(lead.text))) {
+      if (covered() > 1 || cells.some((cell) => !textOf(cell))) {
+        summing = true;
         listing.skip(row.element, 'total', wording());
         continue;
       }

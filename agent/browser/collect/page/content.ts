@@ -68,6 +68,8 @@ function withoutFootnotes(element: Element, whole: string): string {
     if (FOOTNOTE.test(mark) || (linked && (!after || after.startsWith(' ')))) text = before + after;
     // A price's raised cents and a footnote's number look alike, so only a single figure is taken for a mark.
     else if (!after && /^(\d|[a-z])(,\d)*$/.test(mark) && !RAISED_TO_A_POWER.test(before)) text = before;
+    // Run together, $19 and its raised 99 would read as $1999.
+    else if (/\d$/.test(before) && /^\d/.test(mark)) text = `${before}^${mark}${after}`;
   }
   return fold(text);
 }
@@ -81,11 +83,11 @@ function textAndFields(node: Node): string {
 
 /** What a cell with no text shows instead: a tick box, or a picture with a name. */
 function wordless(element: Element): string {
-  const selector = 'input[type=checkbox], input[type=radio], [aria-checked], img[alt], [role=img][aria-label]';
+  const selector = 'input[type=checkbox], input[type=radio], [aria-checked], img[alt], [role=img][aria-label], svg[role=img]';
   const sign = element.matches(selector) ? element : element.querySelector(selector);
   if (!sign || !isShown(sign)) return '';
   return fold(
-    fieldValue(sign) ?? sign.getAttribute('aria-checked') ?? sign.getAttribute('alt') ?? sign.ariaLabel ?? '',
+    fieldValue(sign) ?? sign.getAttribute('aria-checked') ?? sign.getAttribute('alt') ?? sign.ariaLabel ?? sign.querySelector('title')?.textContent ?? '',
   );
 }
 

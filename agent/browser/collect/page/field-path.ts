@@ -39,6 +39,14 @@ function stepTo(child: Element, parents: ParentNode[]): string {
     .sort((a, b) => coverage(b) - coverage(a));
   const unique = steady.find((name) => childrenMatching(parent, tag + name).length === 1);
   if (unique) return tag + unique;
+  // Where rows leave some of these out, an icon tells them apart and a position does not.
+  const icon = child.firstElementChild;
+  if (icon && !icon.textContent.trim() && parents.some((each) => childrenMatching(each, tag).length < twins.length)) {
+    const marked = namesOf(icon)
+      .map((name) => `${tag}:has(> ${name})`)
+      .find((step) => twins.length > 1 && childrenMatching(parent, step).length === 1 && coverage(step) > 1);
+    if (marked) return marked;
+  }
   const shifts = names.some((name) => variesAt(fromEnd, name) && !variesAt(nth, name));
   return tag + (steady[0] ?? '') + (twins.length === 1 ? '' : shifts ? fromEnd : nth);
 }
@@ -63,6 +71,7 @@ export function pathTo(
   run: Element[],
   sample: Element[],
   rows: Set<Element>,
+  spots: Spot[],
 ): { path: Path; exact: string } {
   const line = ancestorsOf(spot.element);
   const offset = run.findIndex((each) => line.includes(each));
@@ -78,7 +87,8 @@ export function pathTo(
     const others = starts
       .flatMap((start) => select(start, exact.css).slice(0, 1))
       .map((each) => contentOf(each, exact.attribute));
-    if (text !== spot.part) exact.template = templateFor(text, spot.part, others.filter(Boolean));
+    const taken = spots.flatMap(({ element, part }) => (element === spot.element && part ? [part] : []));
+    if (text !== spot.part) exact.template = templateFor(text, spot.part, others.filter(Boolean), taken);
   }
 
   // A shorter path is easier to read and outlives more changes. It must agree wherever the exact one finds a value.

@@ -50,6 +50,23 @@ function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
   const siblings = childrenOf(parentOf(label) ?? label);
   const index = siblings.indexOf(label);
   const next = siblings.slice(index + 1, index + 40).find(says);
+  if (next instanceof Element) {
+    const alike = (a: Node | undefined, b: Element): boolean =>
+      a instanceof Element && a.localName === b.localName && a.className === b.className;
+    // The value is empty, and what follows is the next label, or the next pair.
+    const skipped = label.nextElementSibling !== next && label.className !== '';
+    const pair = label.childElementCount > 1 && label.childElementCount === next.childElementCount;
+    if (alike(next, label) && (skipped || pair)) return '';
+    // A run that starts with a figure and ends with a label has each figure above its label.
+    const run = siblings.length <= 40 ? siblings.filter(says) : [];
+    const alternates = run.every((each, at) => alike(each, at % 2 ? label : next));
+    const above = run[run.indexOf(label) - 1];
+    if (run.length % 2 === 0 && alternates && !alike(next, label) && above instanceof Element) return whole(above);
+    // A tile's figure, its label, then small print such as a trend.
+    const size = (each: Element): number => parseFloat(lookOf(each).style.fontSize);
+    const figure = above instanceof Element && above === run[0] && /^\P{L}*\d\P{L}*$/u.test(textIn(above));
+    if (figure && size(above) > size(label) && size(next) < size(label)) return whole(above);
+  }
   if (next instanceof Element && (!isInline(lookOf(next).display) || fieldValue(next) !== undefined))
     return whole(next);
   if (next) {

@@ -57,7 +57,7 @@ export function generalise(given: Example): Answer<RowSource> {
     const all = new Set(rows.peers);
     const stride = Math.ceil(rows.peers.length / SAMPLE);
     const sample = [...new Set([...rows.run.slice(0, 1), ...rows.peers.filter((_, index) => index % stride === 0)])];
-    const fields = spots.map((spot) => pathTo(spot, rows.run, sample, all));
+    const fields = spots.map((spot) => pathTo(spot, rows.run, sample, all, spots));
     const readers = fields.map(({ path }) => pathReader(path, all));
     const fitting = sample.filter((row) => readers.filter((read) => textOf(read(row))).length * 2 > readers.length);
     return { rows, fields, repeats: fitting.length > 1 };

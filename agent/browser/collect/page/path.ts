@@ -76,11 +76,16 @@ export function siblingAt(row: Element, offset: number, rows: Set<Element>): Ele
   return at;
 }
 
+const isStruck = (element: Element): boolean => getComputedStyle(element).textDecorationLine.includes('line-through');
+
 export function pathReader(path: Path, rows: Set<Element>): (row: Element) => Shown {
   const cut = path.template === undefined ? undefined : cutter(path.template);
   return (row) => {
     const start = siblingAt(row, path.offset, rows);
-    for (const element of start ? select(start, path.css) : []) {
+    const matches = start ? select(start, path.css) : [];
+    // An old price comes before the one that holds.
+    const standing = matches.length > 1 ? matches.filter((each) => !isStruck(each)) : [];
+    for (const element of standing.length > 0 ? standing : matches) {
       const content = contentOf(element, path.attribute);
       const text = cut ? cut(content) : content;
       if (text) return path.attribute && path.attribute !== 'own' ? text : shownIn([element], text);

@@ -57,6 +57,12 @@ function peersOf(row: Element): Element[] {
   }
   const shape = shapeOf(row);
   const listed = row.matches('li, [role=listitem], [role=row], article');
+  // Replies and subtasks are rows within rows.
+  const kind = row.classList[0] && `${tagOf(row)}.${CSS.escape(row.classList[0])}`;
+  if (listed && kind) {
+    const nested = parents.flatMap((parent) => [...parent.querySelectorAll(`:scope > ${kind} ${kind}`)]);
+    parents = [...new Set([...parents, ...nested.flatMap((each) => each.parentNode ?? [])])];
+  }
   return parents.flatMap((parent) =>
     [...parent.children].filter((each) => {
       if (each.localName !== row.localName) return false;
@@ -146,7 +152,7 @@ export function selectorFor({ run, peers, position = '' }: Rows, lead: string): 
     level = [...new Set(level.flatMap((each) => each.parentElement ?? []))];
   }
   const rowNamed = !!run[0] && stepFor(run[0], peers) !== tagOf(run[0]);
-  const narrowing = lead && !lead.includes('>>>') && peers.every((peer) => peer.matches(`:has(${lead})`));
+  const narrowing = lead && !/>>>|:has/.test(lead) && peers.every((peer) => peer.matches(`:has(${lead})`));
   const strays = (each: string): number =>
     everywhere(each, within).filter(
       (row) => !wanted.has(row) && !(rowNamed && lists.has(row.parentNode) && !run.includes(row)),

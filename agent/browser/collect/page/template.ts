@@ -3,8 +3,8 @@ import { cutter } from './path.ts';
 
 const TOKEN = /\s+|[\p{L}\p{M}]+|\d+(?:[.,:/-]\d+)*|./gsu;
 
-/** `others` are the same element's texts in every row. */
-export function templateFor(text: string, example: string, others: string[]): string | undefined {
+/** `others` are the same element's texts in every row, and `taken` the other fields' examples in it. */
+export function templateFor(text: string, example: string, others: string[], taken: string[]): string | undefined {
   const lower = others.map((other) => other.toLowerCase());
   const isCommon = (token: string): boolean => {
     if (/[\d*{}]/.test(token)) return false;
@@ -34,7 +34,12 @@ export function templateFor(text: string, example: string, others: string[]): st
 
   const numeric = /^[-−]?\d[\d.,]*$/.test(example) && !/[.,]$/.test(example);
   let best: { template: string; score: number } | undefined;
-  for (let at = text.indexOf(example); at >= 0; at = text.indexOf(example, at + 1)) {
+  // The 1 of "1 comment" is not the 1 of "Mar 1".
+  const free = taken
+    .filter((part) => part.length > example.length)
+    .reduce((rest, part) => rest.replace(part, '\0'.repeat(part.length)), text);
+  const within = free.includes(example) ? free : text;
+  for (let at = within.indexOf(example); at >= 0; at = within.indexOf(example, at + 1)) {
     for (const left of widths(skeleton(text.slice(0, at)).reverse())) {
       for (const right of widths(skeleton(text.slice(at + example.length)))) {
         // "1 point" and "2 points" are the same field.
