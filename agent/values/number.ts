@@ -36,7 +36,9 @@ function partsOf(text: string, column: Column): Parts | string {
     };
   if (text.startsWith('#DIV/')) return "is a spreadsheet's error";
 
-  const ascii = text.replace(/[！-～]/g, (wide) => wide.normalize('NFKC')).replace(/[−–—‒‑﹣]/g, '-');
+  // Beside a price, the same arrow would only say that it has fallen.
+  const signed = text.replace(/^[▼▾↓] ?[-−]?(?=\d[\d.,]* ?%$)/, '-');
+  const ascii = signed.replace(/[！-～]/g, (wide) => wide.normalize('NFKC')).replace(/[−–—‒‑﹣]/g, '-');
   const match = text.length > 200 ? null : ONE_NUMBER.exec(ascii.replace(/(?<=\d)[.,]-+(?= |$)/, ''));
   if (!match) return /\d/.test(text) ? 'is not one number' : 'is not a number';
   const [, before = '', digits = '', exponent, after = ''] = match;

@@ -51,7 +51,7 @@ test('every way of writing a negative is read as one', () => {
       'Balance: -1200',
     ),
   );
-  reads('percent', all('-3.5', '(3.5)%', '(3.5%)', '-3.5 %'));
+  reads('percent', all('-3.5', '(3.5)%', '(3.5%)', '-3.5 %', '▼ 3.5%', '↓-3.5%'));
 });
 
 test('an integer is found among words', () => {
@@ -84,6 +84,7 @@ test('what is not exactly one number is never read as one', () => {
     '100+',
     '<5',
     'about 20',
+    '▼ 20',
     '10-20',
     'INV-7',
     'A4',
