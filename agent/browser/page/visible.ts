@@ -1,11 +1,12 @@
 // In the page: what a person can see, given time to scroll.
+import { affixesOf } from './affixes.ts';
 import { blendsIn } from './contrast.ts';
 import { lookOf, overlaps, parentOf, type Look } from './look.ts';
 
 /** `absent` is not drawn at all, like a closed menu. The other two are drawn so that nobody sees them. */
 type Sight = 'shown' | 'absent' | 'clipped' | 'disguised';
 
-const LEAST_OPACITY = 0.06;
+export const LEAST_OPACITY = 0.06;
 /** A line of 4px text is this tall. */
 const TINY_HEIGHT = 5;
 export const WITHOUT_TEXT = new Set(
@@ -76,6 +77,17 @@ export function isShown(element: Element): boolean {
   return isSeen(lookOf(element));
 }
 
+function isLegible(text: Text): boolean {
+  const parent = parentOf(text);
+  return !!parent && sightOf(text, lookOf(parent)) === 'shown';
+}
+
+/** What a person reads before and after an element's figure, though it is in no text. */
+export function drawnAround(look: Look): [before: string, after: string] | undefined {
+  const affixes = affixesOf(look, isLegible);
+  return affixes && isSeen(look) ? affixes : undefined;
+}
+
 export function isInline(display: string): boolean {
   return display === 'inline' || display === 'contents' || display.startsWith('ruby');
 }
@@ -107,6 +119,8 @@ export function textOf(
     if (element && WITHOUT_TEXT.has(element.localName)) return '';
     let text = '';
     for (const child of childrenOf(each)) text += gather(child, own);
+    const around = element && own && drawnAround(own);
+    if (around && accepts('shown')) text = around[0] + text.trim() + around[1];
     return !own || isInline(own.display) || own.display.startsWith('inline') ? text : ` ${text} `;
   };
   const parent = node.nodeType === 1 ? null : ((node as ShadowRoot).host ?? parentOf(node));

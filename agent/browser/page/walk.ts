@@ -5,7 +5,18 @@ import { lookOf, lookWithin, remember, type Look } from './look.ts';
 import { controlMark, frameMark, FRONT, FRONT_END, HEADING, HERE } from './marks.ts';
 import { nameOf } from './names.ts';
 import { idOf } from './registry.ts';
-import { childrenOf, fold, isDrawn, isInline, isSeen, lastTop, sightOf, textOf, WITHOUT_TEXT } from './visible.ts';
+import {
+  childrenOf,
+  drawnAround,
+  fold,
+  isDrawn,
+  isInline,
+  isSeen,
+  lastTop,
+  sightOf,
+  textOf,
+  WITHOUT_TEXT,
+} from './visible.ts';
 
 export interface Named {
   element: Element;
@@ -35,7 +46,7 @@ function overlay(): Element | undefined {
 function simpleName(look: Look): string | undefined {
   const { element } = look;
   const text = element.firstChild as Text | null;
-  if (text?.nodeType !== 3 || text.nextSibling || element.shadowRoot) return undefined;
+  if (text?.nodeType !== 3 || text.nextSibling || element.shadowRoot || drawnAround(look)) return undefined;
   if (element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby')) return undefined;
   return (sightOf(text, look) === 'shown' && fold(text.data).trim()) || undefined;
 }
@@ -69,9 +80,12 @@ export class Walk {
   private children(look: Look, pointer: boolean): void {
     const { element } = look;
     const tag = element.localName;
+    const around = drawnAround(look);
+    if (around) this.out += around[0];
     if (element.shadowRoot || tag === 'slot' || tag === 'details')
       for (const child of childrenOf(element)) this.node(child, look, pointer);
     else for (let child = element.firstChild; child; child = child.nextSibling) this.node(child, look, pointer);
+    if (around) this.out += around[1];
   }
 
   private node(node: Node, parent: Look, pointer: boolean): void {

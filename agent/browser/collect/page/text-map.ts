@@ -1,6 +1,6 @@
 // The page's visible text as one string, a line for each block, which knows the element behind every character.
 import { lookOf } from '../../page/look.ts';
-import { childrenOf, WITHOUT_TEXT } from '../../page/visible.ts';
+import { childrenOf, drawnAround, WITHOUT_TEXT } from '../../page/visible.ts';
 import { shownText } from './sight.ts';
 import { parentOf } from './content.ts';
 
@@ -37,22 +37,29 @@ export class TextMap {
     const separate = (mark: string): void => {
       if (parts.at(-1) !== '\n' && parts.at(-1) !== mark) append(mark);
     };
+    const write = (text: string | undefined, owner: Element): void => {
+      if (!text) return;
+      this.#starts.push(length);
+      this.#owners.push(owner);
+      append(text.normalize('NFC'));
+    };
     const visit = (element: Element): void => {
       const { display, gone } = lookOf(element);
       if (gone || WITHOUT_TEXT.has(element.localName)) return;
       const block = element.localName === 'br' || !/^(inline|contents|ruby)/.test(display);
       if (block) separate('\n');
+      const around = drawnAround(lookOf(element));
+      write(around?.[0], element);
       for (const child of childrenOf(element)) {
         if (child instanceof Element) visit(child);
         if (!(child instanceof Text)) continue;
         const text = child.data.trim() && shownText(child).replace(/\s+/g, ' ').trim();
         if (/^\s/.test(child.data)) separate(' ');
         if (!text) continue;
-        this.#starts.push(length);
-        this.#owners.push(parentOf(child) ?? element);
-        append(text.normalize('NFC'));
+        write(text, parentOf(child) ?? element);
         if (/\s$/.test(child.data)) separate(' ');
       }
+      write(around?.[1], element);
       if (block) separate('\n');
     };
     visit(document.body ?? document.documentElement);
