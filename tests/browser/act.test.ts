@@ -257,3 +257,10 @@ test('collect goes through the pages and finish keeps its rows', async ({ open }
   await act('finish', { status: 'success' });
   expect(browser.rows().map(({ id }) => id.value)).toEqual(['A', 'B']);
 });
+
+test('a row is not found by the start of another’s name, and a link styled as disabled is so', async ({ open }) => {
+  const { act, click } = await open(`<ul><li>INV-7-B <button>Delete</button><li>INV-8 <button>Delete</button></ul>
+    <p class=disabled><a href=# style="pointer-events:none">Next</a></p>`);
+  expect((await act('click', { target: { name: 'Delete', row: 'INV-7' } })).failure).toBe('target');
+  expect((await click('Next')).message).toContain('is disabled');
+});

@@ -29,7 +29,7 @@ function negatives(rows: readonly Row[], name: string, key: string): string[] {
     return `${row[name]?.value} for ${id ? quote(id) : `row ${index + 1}`}`;
   });
   return [
-    `${name} has ${counted(found.length, 'negative amount')}, such as a credit note or a refund has: ${some(listed, SHOWN, found.length)}.`,
+    `${name} has ${counted(found.length, 'negative amount')}: ${some(listed, SHOWN, found.length)}. ${found.length > 1 ? 'Each' : 'It'} may be a credit note or a refund.`,
   ];
 }
 

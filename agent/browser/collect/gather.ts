@@ -143,6 +143,8 @@ export async function gather(step: Step): Promise<Done | ActResult> {
   const keys = Object.keys('headers' in source ? source.headers : source.pattern.fields);
   const skipped = { count: 0, examples: new Set<string>() };
   const remarks = new Set<string>();
+  const doubts = new Set<string>();
+  let unread = 0;
   const take = (page: PageRows, address: string, offset: number): void => {
     const [url = '', name, ...places] = [address, page.name, ...page.places].map((text) => typing.redact(text));
     const rows = page.rows.map((cells, index) => {
@@ -157,6 +159,8 @@ export async function gather(step: Step): Promise<Done | ActResult> {
       return { drafts, origin: `${url} ${row}` };
     });
     batch.add(rows);
+    if (page.doubt && doubts.size < 3) doubts.add(page.doubt);
+    if (batch.wanted > 0) unread += page.unread ?? 0;
     skipped.count += page.skipped.count;
     for (const example of page.skipped.examples) skipped.examples.add(example);
     for (const remark of page.remarks) if (remarks.size < 3) remarks.add(remark);
@@ -175,23 +179,28 @@ export async function gather(step: Step): Promise<Done | ActResult> {
   const done = batch.close();
   if ('message' in done) return done;
 
-  const notes = [];
+  const name = first.found.title ?? first.found.name;
+  const notes = [...doubts];
   if (skipped.count > 0)
     notes.push(
-      `Skipped ${counted(skipped.count, 'row')} of the ${first.found.name}: ${some([...skipped.examples], 8, skipped.count)}.`,
+      `Skipped ${counted(skipped.count, 'row')} of the ${name}: ${some([...skipped.examples], 8, skipped.count)}.`,
     );
   if (journey.neverTurned) notes.push(`Only one page was read: it has no usable ${JSON.stringify(next.target)}.`);
   const capped = batch.read === MAX_ROWS && (first.found.rows.length > MAX_ROWS || !!action.next || !!action.scroll);
+  const unseen = unread > 0 ? `${counted(unread, 'row')} did not come into sight.` : undefined;
   const { like: _, ...rest } = action;
   return {
     lines: [
-      `Read ${counted(batch.read, 'row')} from the ${first.found.name}${journey.pages > 1 ? ` on ${journey.pages} pages` : ''}.`,
+      `Read ${counted(batch.read, 'row')} from the ${name}${journey.pages > 1 ? ` on ${journey.pages} pages` : ''}.`,
       ...done.lines,
       ...remarks,
     ],
     notes,
     incomplete:
-      journey.incomplete ?? done.incomplete ?? (capped ? `It stopped at the cap of ${MAX_ROWS} rows.` : undefined),
+      journey.incomplete ??
+      done.incomplete ??
+      unseen ??
+      (capped ? `It stopped at the cap of ${MAX_ROWS} rows.` : undefined),
     resolved: { ...rest, ...source, ...(next.target && { next: next.target }) },
   };
 }

@@ -31,6 +31,12 @@ export interface PageRows {
   rows: Shown[][];
   skipped: Skipped;
   remarks: string[];
+  /** What a person would call it, where `name` holds a selector. */
+  title?: string;
+  /** Something kept that may be no data, for the trial's notes. */
+  doubt?: string;
+  /** How many rows never came into sight, on a page that shows them as it is scrolled. */
+  unread?: number;
 }
 
 /** The last row taken from a scrolling list, and where in the list it lies. */

@@ -1,5 +1,6 @@
 // Reads a list to its end: down a page that scrolls, and on through its pages.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Request, Response } from 'playwright';
 import type { DurableTarget } from '../../contract/target.ts';
 import { ask, askFrame, type Located } from './ask.ts';
 import type { CollectHost } from './host.ts';
@@ -43,7 +44,7 @@ export async function obstacle(host: CollectHost): Promise<string | undefined> {
 async function scrollThrough(
   host: CollectHost,
   route: Route,
-  { frame }: Located<PageRows>,
+  { frame, found: first }: Located<PageRows>,
 ): Promise<string | undefined> {
   let anchor: Anchor | undefined;
   let loadsLeft = route.bounded ? MAX_ROWS : MAX_LOADS;
@@ -71,6 +72,8 @@ async function scrollThrough(
     if (found.stalled) await host.settle();
   }
   await host.witness();
+  if (route.wanted() > 0 && first.unread && offset < first.rows.length + first.unread)
+    return 'Some rows did not come into sight.';
   return gap ? 'The list jumped while it was being scrolled, so rows may be missing.' : undefined;
 }
 
@@ -90,6 +93,25 @@ async function changed(host: CollectHost, source: RowSource, previous: string): 
 }
 
 export async function travel(host: CollectHost, route: Route, first: Located<PageRows>): Promise<Journey> {
+  const page = host.page();
+  const unmet = new Set<Request>();
+  const asked = (request: Request): unknown => /^(fetch|xhr)$/.test(request.resourceType()) && unmet.add(request);
+  const answered = (response: Response): unknown => response.status() < 400 && unmet.delete(response.request());
+  page.on('request', asked).on('response', answered);
+  try {
+    return await turnPages(host, route, first, unmet);
+  } finally {
+    page.off('request', asked).off('response', answered);
+  }
+}
+
+/** `unmet` fills with the page's requests that have failed or have no answer yet. */
+async function turnPages(
+  host: CollectHost,
+  route: Route,
+  first: Located<PageRows>,
+  unmet: Set<Request>,
+): Promise<Journey> {
   const seen = new Map<string, number>();
   let page = first;
   let lines = linesOf(first.found);
@@ -108,6 +130,7 @@ export async function travel(host: CollectHost, route: Route, first: Located<Pag
       const now = await ask(host, 'rows', { source: route.source });
       if ('found' in now) seen.set((lines = linesOf(now.found)).join('\n'), pages);
     }
+    unmet.clear();
     const turned = await host.follow(route.next);
     // A list may fit on one page. But if that page has some other way on, `next` is misspelt or the site has changed.
     const other = turned === 'absent' && pages === 1 && (await host.pager());
@@ -124,6 +147,7 @@ export async function travel(host: CollectHost, route: Route, first: Located<Pag
     [page, lines] = [following, linesOf(following.found)];
     const repeated = seen.get(lines.join('\n'));
     if (repeated === pages) {
+      if (unmet.size > 0) return stop(`No new rows came after page ${pages}: a request failed or was not answered.`);
       // The last "Load more" may bring nothing, and then go away. A pager that does so is loading, or has failed.
       if ((await host.follow(route.next)) === 'absent')
         return known > 0 ? { pages } : stop(`The \`next\` control was clicked on page ${pages}, and no new rows came.`);

@@ -4,6 +4,7 @@ import { textOf, type Answer, type Problem } from '../messages.ts';
 import { bestNamed, partMatcher, quote, some } from '../words.ts';
 import { filledCells, layoutsOf, type GridColumn, type Layout } from './grid.ts';
 import { Listing, type RowReader } from './listing.ts';
+import { isFaded } from './reveal.ts';
 import { bodyOf, findTables, titlesOf, valueIn, type Table } from './table.ts';
 
 const SECTION = '(section)';
@@ -92,6 +93,10 @@ function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boole
   const totals: string[] = [];
   let summing = false;
   const body = bodyOf(table, layout, skip);
+  if (!skip && body.length + layout.depth < table.rows.length) {
+    const read = new Set([...table.top.slice(0, layout.depth), ...body].map(({ element }) => element));
+    listing.faded = table.rows.flatMap(([row]) => (row && !read.has(row) && isFaded(row) ? row : []));
+  }
   for (const { row, columns } of blocks.flatMap((block) => body.map((each) => ({ row: each, columns: block })))) {
     const wording = (): string =>
       filledCells(row)

@@ -6,6 +6,7 @@ import { lazyMap, readFact } from './facts.ts';
 import { generalise } from './like.ts';
 import type { RowReader } from './listing.ts';
 import { PathError } from './path.ts';
+import { readRevealing } from './reveal.ts';
 import { scrollOn } from './scroll.ts';
 import { readHiddenText } from './sight.ts';
 import { suggest } from './suggest.ts';
@@ -21,7 +22,7 @@ async function answer(asked: Question): Promise<Answer<unknown>> {
   const map = lazyMap();
   switch (asked.question) {
     case 'rows':
-      return readerOf(asked.source)();
+      return readRevealing(readerOf(asked.source));
     case 'scroll':
       return scrollOn(readerOf(asked.source), asked);
     case 'like':

@@ -1,5 +1,6 @@
 // What an element says as a value: its text without footnote marks, what is typed in it, its link and its time.
 import { childrenOf } from '../../page/visible.ts';
+import { iconLabel } from './icons.ts';
 import { isShown, shownText } from './sight.ts';
 import type { Shown } from '../messages.ts';
 import { fold } from '../words.ts';
@@ -66,9 +67,9 @@ function withoutFootnotes(element: Element, whole: string): string {
     const after = text.slice(at + mark.length);
     const linked = raised.matches('[role=doc-noteref], a[href^="#"] *, :has(a[href^="#"])');
     if (FOOTNOTE.test(mark) || (linked && (!after || after.startsWith(' ')))) text = before + after;
-    // A price's raised cents and a footnote's number look alike, so only a single figure is taken for a mark.
+    // A longer figure may as well be cents or a power, so only a single one is taken for a mark.
     else if (!after && /^(\d|[a-z])(,\d)*$/.test(mark) && !RAISED_TO_A_POWER.test(before)) text = before;
-    // Run together, $19 and its raised 99 would read as $1999.
+    // Run together, 10 and a raised 3 would read as 103.
     else if (/\d$/.test(before) && /^\d/.test(mark)) text = `${before}^${mark}${after}`;
   }
   return fold(text);
@@ -83,11 +84,11 @@ function textAndFields(node: Node): string {
 
 /** What a cell with no text shows instead: a tick box, or a picture with a name. */
 function wordless(element: Element): string {
-  const selector = 'input[type=checkbox], input[type=radio], [aria-checked], img[alt], [role=img][aria-label], svg[role=img]';
+  const selector = 'input[type=checkbox], input[type=radio], [aria-checked], img[alt], [role=img][aria-label]';
   const sign = element.matches(selector) ? element : element.querySelector(selector);
-  if (!sign || !isShown(sign)) return '';
+  if (!sign || !isShown(sign)) return iconLabel(element);
   return fold(
-    fieldValue(sign) ?? sign.getAttribute('aria-checked') ?? sign.getAttribute('alt') ?? sign.ariaLabel ?? sign.querySelector('title')?.textContent ?? '',
+    fieldValue(sign) ?? sign.getAttribute('aria-checked') ?? sign.getAttribute('alt') ?? sign.ariaLabel ?? '',
   );
 }
 

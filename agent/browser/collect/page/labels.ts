@@ -36,6 +36,27 @@ function besideCell(cell: HTMLTableCellElement): Shown | undefined {
   return shownIn(parts, parts.map(textIn).join(''));
 }
 
+const alike = (a: Node, b: Element): boolean =>
+  a instanceof Element && a.localName === b.localName && a.className === b.className;
+
+/** The value is empty, and what follows is the next label, or the next pair. */
+function isNextLabel(label: Element, next: Element): boolean {
+  const skipped = label.nextElementSibling !== next && label.className !== '';
+  const pair = label.childElementCount > 1 && label.childElementCount === next.childElementCount;
+  return alike(next, label) && (skipped || pair);
+}
+
+/** The figure that a label stands under, though more follows it: further tiles, or small print such as a trend. */
+function figureAbove(label: Element, next: Element, run: Node[]): Element | undefined {
+  const above = run[run.indexOf(label) - 1];
+  if (!(above instanceof Element)) return undefined;
+  const alternates = run.length % 2 === 0 && run.every((each, at) => alike(each, at % 2 ? label : next));
+  if (alternates && !alike(next, label)) return above;
+  const size = (each: Element): number => parseFloat(lookOf(each).style.fontSize);
+  const leads = above === run[0] && /^\P{L}*\d\P{L}*$/u.test(textIn(above));
+  return leads && size(above) > size(label) && size(next) < size(label) ? above : undefined;
+}
+
 function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
   if (label instanceof HTMLLabelElement && label.control)
     return isShown(label.control) ? whole(label.control) : undefined;
@@ -51,21 +72,9 @@ function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
   const index = siblings.indexOf(label);
   const next = siblings.slice(index + 1, index + 40).find(says);
   if (next instanceof Element) {
-    const alike = (a: Node | undefined, b: Element): boolean =>
-      a instanceof Element && a.localName === b.localName && a.className === b.className;
-    // The value is empty, and what follows is the next label, or the next pair.
-    const skipped = label.nextElementSibling !== next && label.className !== '';
-    const pair = label.childElementCount > 1 && label.childElementCount === next.childElementCount;
-    if (alike(next, label) && (skipped || pair)) return '';
-    // A run that starts with a figure and ends with a label has each figure above its label.
-    const run = siblings.length <= 40 ? siblings.filter(says) : [];
-    const alternates = run.every((each, at) => alike(each, at % 2 ? label : next));
-    const above = run[run.indexOf(label) - 1];
-    if (run.length % 2 === 0 && alternates && !alike(next, label) && above instanceof Element) return whole(above);
-    // A tile's figure, its label, then small print such as a trend.
-    const size = (each: Element): number => parseFloat(lookOf(each).style.fontSize);
-    const figure = above instanceof Element && above === run[0] && /^\P{L}*\d\P{L}*$/u.test(textIn(above));
-    if (figure && size(above) > size(label) && size(next) < size(label)) return whole(above);
+    if (isNextLabel(label, next)) return '';
+    const above = siblings.length <= 40 && figureAbove(label, next, siblings.filter(says));
+    if (above) return whole(above);
   }
   if (next instanceof Element && (!isInline(lookOf(next).display) || fieldValue(next) !== undefined))
     return whole(next);

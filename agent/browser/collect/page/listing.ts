@@ -14,6 +14,11 @@ export class Listing {
   readonly rows: { element: Element; cells: Shown[] }[] = [];
   readonly skipped: { element: Element; why: string; text: string }[] = [];
   readonly remarks: string[] = [];
+  /** Rows that may come into sight when scrolled to. */
+  faded: Element[] = [];
+  title?: string;
+  doubt?: string;
+  unread?: number;
 
   constructor(name: string, places: string[], container: Element) {
     this.name = name;
@@ -37,6 +42,9 @@ export class Listing {
       rows: this.rows.map(({ cells }) => cells),
       skipped: { count: this.skipped.length, examples },
       remarks: this.remarks,
+      title: this.title,
+      doubt: this.doubt,
+      unread: this.unread,
     };
   }
 }

@@ -76,7 +76,8 @@ export function siblingAt(row: Element, offset: number, rows: Set<Element>): Ele
   return at;
 }
 
-const isStruck = (element: Element): boolean => getComputedStyle(element).textDecorationLine.includes('line-through');
+const isStruck = (element: Element): boolean =>
+  !!element.closest('del, s') || getComputedStyle(element).textDecorationLine.includes('line-through');
 
 export function pathReader(path: Path, rows: Set<Element>): (row: Element) => Shown {
   const cut = path.template === undefined ? undefined : cutter(path.template);

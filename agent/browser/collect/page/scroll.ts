@@ -26,7 +26,7 @@ function scrollerOf(row: Element): Element {
 }
 
 /** A hidden tab draws no frames. */
-function nextFrame(): Promise<unknown> {
+export function nextFrame(): Promise<unknown> {
   return new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
     setTimeout(resolve, 100);
