@@ -55,7 +55,7 @@ test('reads rows that show only while in view, and reports one that never does',
   const result = await collect({ pattern: { rows: 'tr[style]', fields: { id: 'td' } }, replace: true });
   expect(lists().flat()).toEqual(['a', 'b', 'c', 'd']);
   expect(result.incomplete).toContain('1 row did not come into sight');
-  expect(notes().join()).toMatch(/Skipped 1 row.*withheld/);
+  expect(notes().join()).toMatch(/Skipped .*withheld: it is not visible/);
   expect(result.message).not.toContain('bait');
 });
 

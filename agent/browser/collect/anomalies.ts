@@ -29,7 +29,7 @@ function negatives(rows: readonly Row[], name: string, key: string): string[] {
     return `${row[name]?.value} for ${id ? quote(id) : `row ${index + 1}`}`;
   });
   return [
-    `${name} has ${counted(found.length, 'negative amount')}: ${some(listed, SHOWN, found.length)}. ${found.length > 1 ? 'Each' : 'It'} may be a credit note or a refund.`,
+    `${name} has ${counted(found.length, 'negative amount')}, which may be ${found.length > 1 ? 'credit notes or refunds' : 'a credit note or a refund'}: ${some(listed, SHOWN, found.length)}.`,
   ];
 }
 
