@@ -17,7 +17,11 @@ test('reads signs that styles draw and raised cents, as the model is shown them'
     ['<span class=talk>$2</span>', '$2', 'USD 2.00'],
     ['$19<sup>99</sup>', '$19.99', 'USD 19.99'],
     ['€1.299<sup>50</sup>', '€1.299,50', 'EUR 1299.50'],
-    ['$24<i style="opacity:0">.</i><b style="position:relative;top:-4px">95</b>', '$24.95', 'USD 24.95'],
+    [
+      '$24<i style="position:absolute;opacity:0">.</i><b style="position:relative;top:-4px">95</b>',
+      '$24.95',
+      'USD 24.95',
+    ],
   ];
   const { collect, values, browser } = await open(column(amounts.map(([html]) => html)), { value: 'money' });
   const { text } = await browser.observe();

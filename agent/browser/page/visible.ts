@@ -92,6 +92,11 @@ export function isInline(display: string): boolean {
   return display === 'inline' || display === 'contents' || display.startsWith('ruby');
 }
 
+/** Whether the words before it and after it may be one word. What is lifted out and transparent parts nothing. */
+export function runsOn({ display, position, opacity }: Look): boolean {
+  return isInline(display) || display.startsWith('inline') || (position === 'absolute' && opacity < LEAST_OPACITY);
+}
+
 export function fold(text: string): string {
   // A lone space is left unmatched, so that most texts are not copied.
   // oxlint-disable-next-line no-control-regex -- control characters mark up the page's text, so none may come from it
@@ -121,7 +126,7 @@ export function textOf(
     for (const child of childrenOf(each)) text += gather(child, own);
     const around = element && own && drawnAround(own);
     if (around && accepts('shown')) text = around[0] + text.trim() + around[1];
-    return !own || isInline(own.display) || own.display.startsWith('inline') ? text : ` ${text} `;
+    return !own || runsOn(own) ? text : ` ${text} `;
   };
   const parent = node.nodeType === 1 ? null : ((node as ShadowRoot).host ?? parentOf(node));
   const holder = node.nodeType === 11 || node.nodeType === 3 ? parent : null;

@@ -13,6 +13,7 @@ import {
   isInline,
   isSeen,
   lastTop,
+  runsOn,
   sightOf,
   textOf,
   WITHOUT_TEXT,
@@ -127,7 +128,7 @@ export class Walk {
     const attributed = element.hasAttributes();
     const role = attributed ? element.getAttribute('role') : null;
     const { display } = look;
-    const gap = display === 'table-cell' ? ' ' : isInline(display) || display.startsWith('inline') ? '' : '\n';
+    const gap = display === 'table-cell' ? ' ' : runsOn(look) ? '' : '\n';
     const front = !this.inFront && !this.rows && this.isInFront(look, tag, role);
     if (front) this.inFront = true;
     this.out += front ? `\n${FRONT}${tag === 'dialog' || role?.endsWith('dialog') ? '(dialog)\n' : ''}` : gap;

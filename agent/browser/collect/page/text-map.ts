@@ -1,6 +1,6 @@
 // The page's visible text as one string, a line for each block, which knows the element behind every character.
 import { lookOf } from '../../page/look.ts';
-import { childrenOf, drawnAround, WITHOUT_TEXT } from '../../page/visible.ts';
+import { childrenOf, drawnAround, runsOn, WITHOUT_TEXT } from '../../page/visible.ts';
 import { shownText } from './sight.ts';
 import { parentOf } from './content.ts';
 
@@ -44,11 +44,11 @@ export class TextMap {
       append(text.normalize('NFC'));
     };
     const visit = (element: Element): void => {
-      const { display, gone } = lookOf(element);
-      if (gone || WITHOUT_TEXT.has(element.localName)) return;
-      const block = element.localName === 'br' || !/^(inline|contents|ruby)/.test(display);
+      const look = lookOf(element);
+      if (look.gone || WITHOUT_TEXT.has(element.localName)) return;
+      const block = element.localName === 'br' || !runsOn(look);
       if (block) separate('\n');
-      const around = drawnAround(lookOf(element));
+      const around = drawnAround(look);
       write(around?.[0], element);
       for (const child of childrenOf(element)) {
         if (child instanceof Element) visit(child);
