@@ -73,7 +73,7 @@ async function runTrials(model, trials) {
   const page = readFileSync(join(local, 'library.html'));
   const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end(page));
   const baseURL = `http://127.0.0.1:${await listen(site)}`;
-  const spec = loadSpec(join(local, 'library.eval.yaml'));
+  const spec = loadSpec(join(local, 'library.yaml'));
   const runDir = join(cache, 'runs', new Date().toISOString().replace(/\W/g, '-'));
   const settings = { model: `openai-chat:${model}`, screenshots: false };
   const browsers = sharedBrowser();

@@ -1,8 +1,6 @@
 // `npm test`: sets up, then runs the product's tests, the bundled evals, and the proof that each eval can fail.
 import { node, playwright, setUp } from './setup.mjs';
 
-const OFFLINE_SPECS = ['evals/correctness', 'evals/resilience', 'evals/variance', 'adversarial'];
-
 await setUp();
 // The tests judge the product, so a model or an agent that is set for other work must not act in them.
 for (const name of Object.keys(process.env)) if (/^PROOFRUN_(?!BROWSER$)/.test(name)) delete process.env[name];
@@ -10,7 +8,7 @@ for (const name of Object.keys(process.env)) if (/^PROOFRUN_(?!BROWSER$)/.test(n
 const parts = {
   "The product's tests": () => playwright(['test', '-c', 'tests']),
   'The bundled evals': () => playwright(['test']),
-  'proofrun check': () => node(['dist/harness/cli/main.js', 'check', ...OFFLINE_SPECS]),
+  'proofrun check': () => node(['dist/harness/cli/main.js', 'check']),
 };
 const results = Object.entries(parts).map(([name, run]) => {
   console.log(`\n== ${name}`);

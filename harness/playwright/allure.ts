@@ -130,7 +130,7 @@ export class AllureResults {
 
   addVariance(each: EvalSummary, { samples }: Group, peers: EvalSummary[]): void {
     const { id, project, agent, source, verdict, why } = each;
-    const labels = { parentSuite: project, suite: id, tag: 'variance', failure: 'gate' };
+    const labels = { parentSuite: project, suite: id, tag: 'variance', failure: verdict === 'pass' ? '' : 'gate' };
     this.addEntry(`${oneLine(id)} › variance`, ['variance', id, project], {
       status: STATUSES[verdict],
       statusDetails: verdict === 'pass' ? {} : { message: why },

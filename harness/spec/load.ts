@@ -21,7 +21,7 @@ function specsIn(folder: string, above: string[] = []): string[] {
   const real = realpathSync(folder);
   if (above.includes(real)) return [];
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules' && name !== 'test-results')
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);

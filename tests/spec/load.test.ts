@@ -96,6 +96,7 @@ test('a folder is searched in depth, and must have specs with distinct ids', () 
   expect(() => loadSpecs([dirname(saved('none/notes.txt', ''))])).toThrow('no specs in this folder');
   const first = saved('evals/a.eval.yaml', GOOD);
   saved('evals/deep/b.eval.yml', GOOD);
+  saved('evals/test-results/a.eval.yaml', GOOD);
   expect(loadSpecs([dirname(first), first]).map(({ id }) => id)).toEqual(['a', 'b']);
   saved('evals/deep/a.eval.yaml', GOOD);
   expect(() => loadSpecs([dirname(first)])).toThrow(/deep.a\.eval\.yaml:1:1: id "a" is also the id of/);
