@@ -70,7 +70,10 @@ export class AllureResults {
     const [first] = records;
     if (first) this.changes.set(this.uuids.get(result) ?? '', this.changeFor(entry, first, records));
     this.uuids.delete(result);
-    const attachments = result.attachments.filter(({ name }) => !name.startsWith(TRIAL_FILE));
+    // Playwright's error context is a snapshot of the page, with any secret that the agent typed there.
+    const attachments = result.attachments.filter(
+      ({ name }) => !name.startsWith(TRIAL_FILE) && !(first && name === 'error-context'),
+    );
     const { status, duration, errors, startTime } = result;
     const written = this.reporter
       .onTestEnd(test, { ...result, status, duration, errors, startTime, attachments })

@@ -74,6 +74,21 @@ test('a secret that the site echoes everywhere is in no report, whoever acts', a
       },
       expect: { behaviour: [{ pageShows: 'Welcome-marker' }] },
     }),
+    // When a test fails, Playwright attaches a snapshot of its page, with what was typed there.
+    'evals/own.spec.ts': `import { test } from 'proofrun';
+      test('fails with the password typed', async ({ agent }, { project }) => {
+        test.skip(project.name !== 'playbook');
+        test.fail();
+        const secrets = { password: { env: 'GUARDS_TEST_PASSWORD', origins: ['${sso.url}'] } };
+        await agent.run({ goal: 'Type {{password}}.', url: '${site.url}', secrets }, { playbook: 'typed.yaml' });
+        throw new Error('on purpose');
+      });`,
+    'evals/typed.yaml': `version: 1
+source: scripted
+steps:
+  - { action: click, target: { role: link, name: Use SSO } }
+  - { action: type, target: { name: Password }, text: '{{password}}' }
+  - { action: finish, status: success }`,
     'evals/sso.playbook.yaml': `version: 1
 source: scripted
 steps:
