@@ -1,10 +1,9 @@
 // Tells a trial's story in the terminal as it happens, and how it ended.
-import { relative } from 'node:path';
 import type { RunEvent } from '../../agent/contract/events.ts';
 import { valuesOf, type Usage } from '../../agent/contract/result.ts';
 import { columnsOf, type Task } from '../../agent/contract/task.ts';
 import type { SavedTrial } from '../grade/record.ts';
-import { failureMessage, plain, tableText } from '../report/terminal.ts';
+import { failureMessage, pathText, plain, tableText } from '../report/terminal.ts';
 import { count } from '../stats/words.ts';
 
 const SHOWN_ROWS = 50;
@@ -61,7 +60,6 @@ export function narrator(say: (text: string) => void): (event: RunEvent) => void
 
 export function endingText(trial: SavedTrial): string {
   const { outcome, claimed, status, reason, rows, steps, usage, table } = trial;
-  const near = relative('.', trial.dir);
   const more = rows.length > SHOWN_ROWS ? `\n… and ${rows.length - SHOWN_ROWS} more rows, in the CSV` : '';
   const meter = [
     count(steps.length, 'step'),
@@ -81,7 +79,7 @@ export function endingText(trial: SavedTrial): string {
     [
       status &&
         `Status: ${status}${reason ? ` (${reason})` : ''}${claimed === status ? '' : `, though it claimed ${claimed}`}`,
-      `Evidence: ${near.startsWith('..') ? trial.dir : near}`,
+      `Evidence: ${pathText(trial.dir)}`,
       plain(
         `${outcome.toUpperCase()}: ${meter.filter(Boolean).join(', ')}. Source: ${trial.source} (${trial.agent}${trial.endpoint ? ` at ${trial.endpoint}` : ''})`,
       ),

@@ -1,4 +1,5 @@
 // The assertions under `expect.behaviour`, and `expect.answer`, judged from what the harness saw.
+import { counted } from '../../agent/contract/counted.ts';
 import { eventsOf } from '../../agent/contract/events.ts';
 import type { RequestPattern } from '../../agent/contract/task.ts';
 import { foldText } from '../../agent/values/reading.ts';
@@ -17,7 +18,6 @@ export function result(passed: boolean, expected: string, actual: string): Resul
   return { outcome: passed ? 'pass' : 'fail', expected, actual };
 }
 
-export const counted = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 const unobservable = (expected: string, actual: string): Result => ({ outcome: 'unobservable', expected, actual });
 
 function listed(items: string[], none: string): string {

@@ -1,4 +1,5 @@
 // Every check of one trial: its status, its table, its answer and its behaviour.
+import { counted } from '../../agent/contract/counted.ts';
 import { inspect } from 'node:util';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { eventsOf } from '../../agent/contract/events.ts';
@@ -6,7 +7,7 @@ import { REASONS, type Status } from '../../agent/contract/status.ts';
 import { columnsOf } from '../../agent/contract/task.ts';
 import type { Expect } from '../spec/schema.ts';
 import type { Truth } from '../spec/truth.ts';
-import { answerCheck, behaviourChecks, counted, NEEDS_MODEL, result } from './behaviour.ts';
+import { answerCheck, behaviourChecks, NEEDS_MODEL, result } from './behaviour.ts';
 import type { Check, Observed, TableGrade } from './record.ts';
 import { gradeTable } from './table.ts';
 import type { Verified } from './verify.ts';

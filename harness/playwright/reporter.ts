@@ -1,7 +1,7 @@
 // `proofrun/reporter`: shows progress, gates the run, and leaves the Allure report and the summaries.
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type {
   FullConfig,
   FullResult,
@@ -13,7 +13,7 @@ import type {
 } from '@playwright/test/reporter';
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
 import { summaryText, verdictLine } from '../report/summary.ts';
-import { oneLine } from '../report/terminal.ts';
+import { oneLine, pathText } from '../report/terminal.ts';
 import { switchedOn } from '../run/settings.ts';
 import { currentRunId, reportsDir, runDir } from '../run/store.ts';
 import { groupsOf } from '../stats/group.ts';
@@ -36,11 +36,6 @@ interface Started {
   files: RunFiles;
   allure: AllureResults;
   workDir: string;
-}
-
-function shownPath(path: string): string {
-  const near = relative('.', path);
-  return near.startsWith('..') ? path : near;
 }
 
 export default class ProofrunReporter {
@@ -222,8 +217,8 @@ export default class ProofrunReporter {
     const { summary, terminal } = this;
     if (!summary) return;
     terminal.print(`\n${summaryText(summary)}\n`);
-    terminal.print(`Run:    ${shownPath(runDir(this.runId))}`);
-    if (this.report) terminal.print(`Report: ${shownPath(this.report)}`);
+    terminal.print(`Run:    ${pathText(runDir(this.runId))}`);
+    if (this.report) terminal.print(`Report: ${pathText(this.report)}`);
     terminal.print(
       verdictLine(summary, this.reportOnly),
       ({ pass: 'green', fail: 'red', inconclusive: 'yellow' } as const)[summary.verdict],

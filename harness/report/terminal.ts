@@ -1,4 +1,5 @@
 // A trial's failure, and tables, as text that is safe to print.
+import { relative } from 'node:path';
 import type { Values } from '../../agent/contract/result.ts';
 import type { GradedRow, TrialRecord } from '../grade/record.ts';
 
@@ -22,6 +23,12 @@ export function clip(text: string, length: number): string {
 /** A page's text must not start a line of its own, where a CI runner would take it for a command. */
 export function oneLine(text: string, length = 400): string {
   return clip(plain(text).replace(/\s*[\n\t]\s*/g, ' '), length);
+}
+
+/** Relative if it is below the current folder. */
+export function pathText(path: string): string {
+  const near = relative('.', path);
+  return near.startsWith('..') ? path : near;
 }
 
 export function tableText(columns: string[], rows: Values[]): string {

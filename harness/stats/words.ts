@@ -6,6 +6,4 @@ export function percent(share: number): string {
   return `${tenths / 10}%`;
 }
 
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
-}
+export { counted as count } from '../../agent/contract/counted.ts';

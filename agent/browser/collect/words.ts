@@ -73,6 +73,4 @@ export function some(items: string[], shown = 5, total = items.length, separator
   return first.join(separator) + (total > first.length ? ` and ${total - first.length} more` : '');
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../../contract/counted.ts';
