@@ -183,8 +183,8 @@ export class Session {
     const { tab } = this;
     await deadlines.attempt(2, async (signal) => {
       await this.dialog?.dismiss().catch(ignore);
-      // An unanswered load would block whoever looks at the page next.
-      if (tab.navigation) await (await tab.cdp)?.send('Page.stopLoading');
+      // An unanswered load would block whoever looks at the page next. One that was cut short may not be heard of yet.
+      if (tab.navigation || this.options.signal.aborted) await (await tab.cdp)?.send('Page.stopLoading');
       if (!this.options.signal.aborted) await this.until(() => this.downloads.pending === 0, signal);
     });
     for (const each of this.tabs) each.release();
