@@ -10,11 +10,11 @@ const parts = {
   'The bundled evals': () => playwright(['test']),
   'proofrun check': () => node(['dist/harness/cli/main.js', 'check']),
 };
-const results = Object.entries(parts).map(([name, run]) => {
+// It stops at the first part that fails, so that the cause is the last thing in the log.
+for (const [name, run] of Object.entries(parts)) {
   console.log(`\n== ${name}`);
   const started = Date.now();
-  return { name, passed: run(), seconds: Math.round((Date.now() - started) / 1000) };
-});
-console.log();
-for (const { name, passed, seconds } of results) console.log(`${passed ? 'Passed' : 'FAILED'}: ${name} (${seconds} s)`);
-process.exit(results.every(({ passed }) => passed) ? 0 : 1);
+  const passed = run();
+  console.log(`${passed ? 'Passed' : 'FAILED'}: ${name} (${Math.round((Date.now() - started) / 1000)} s)`);
+  if (!passed) process.exit(1);
+}
