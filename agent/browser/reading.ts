@@ -28,6 +28,8 @@ interface ReadOptions {
   deadlines: Deadlines;
   readSeconds: number;
   hiddenText: boolean;
+  /** Where links lead, which only `read` and the evidence need. */
+  addresses: boolean;
   redact: (text: string) => string;
 }
 
@@ -49,7 +51,10 @@ async function treeOf(frame: Frame, reading: FrameReading, options: ReadOptions)
     ids.map(async (id) => {
       const child = frames?.get(id);
       const inner =
-        child && (await askFrame(child, options.deadlines, seconds, () => callIn(child, 'read', options.hiddenText)));
+        child &&
+        (await askFrame(child, options.deadlines, seconds, () =>
+          callIn(child, 'read', options.hiddenText, options.addresses),
+        ));
       // A lazy frame holds an empty document until it is scrolled to.
       if (inner && (inner.text || !(inner.loading || inner.url === 'about:blank')))
         children.set(id, await treeOf(child, inner, options));
@@ -60,7 +65,7 @@ async function treeOf(frame: Frame, reading: FrameReading, options: ReadOptions)
 
 export async function readPage(page: Page, options: ReadOptions, signal: AbortSignal): Promise<Reading> {
   const main = page.mainFrame();
-  const top = await despiteNavigation(signal, () => callIn(main, 'read', options.hiddenText));
+  const top = await despiteNavigation(signal, () => callIn(main, 'read', options.hiddenText, options.addresses));
   const tree = await treeOf(main, top, options);
   const kept = numberings.get(page);
   const numbering =

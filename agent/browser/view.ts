@@ -31,6 +31,7 @@ export class View {
       deadlines,
       readSeconds: limits.readSeconds,
       hiddenText: task.hiddenText ?? false,
+      addresses: true,
       redact: (text: string) => guards.redact(text),
     };
     const reading = await readPage(tab.page, options, signal);

@@ -1,5 +1,6 @@
 // Tells apart the ways in which a page can stand in the agent's way.
 import type { Wall } from '../contract/observation.ts';
+import { LONGEST_MARKED_WALL } from './page/marks.ts';
 import { shortened, type Reading } from './reading.ts';
 import { forEvidence } from './render.ts';
 
@@ -11,7 +12,7 @@ const MUST_SIGN_IN =
   /\b(must|need to|have to|please) (be )?(log|sign)(ged|ed)?[ -]?in\b|\b(log|sign)[ -]?in (is required|required|to (continue|view|see|read|access))|session (has )?(expired|timed out)/i;
 
 export function wallOf({ text: marked, httpStatus, captcha, signIn }: Reading): Wall | undefined {
-  const text = marked.length > 20 * LONGEST_WALL ? undefined : (forEvidence(marked).split('\n\nLinks:\n')[0] ?? '');
+  const text = marked.length > LONGEST_MARKED_WALL ? undefined : (forEvidence(marked).split('\n\nLinks:\n')[0] ?? '');
   const short = text !== undefined && text.length <= LONGEST_WALL ? text : undefined;
   const lineWith = (pattern: RegExp): string | undefined => short?.split('\n').find((line) => pattern.test(line));
   const reads = (line = short?.trim().split('\n')[0]): string =>

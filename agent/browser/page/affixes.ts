@@ -1,5 +1,6 @@
 // In the page: the parts of a figure that only its styles show, such as a minus sign or the point before raised cents.
 import type { Look } from './look.ts';
+import { rulesIn, sheetsOf, type Rule } from './sheets.ts';
 
 type Affixes = [before: string, after: string];
 type Root = Document | ShadowRoot;
@@ -17,21 +18,16 @@ const STYLED = '[class], [class] > *';
 const sheets = new WeakMap<CSSStyleSheet, { length: number; selectors: string[] }>();
 let roots: Map<Node, string> | undefined;
 
-function selectorsIn(rules: CSSRuleList): string[] {
-  return [...rules].flatMap((rule) => {
-    if (rule instanceof CSSImportRule) return rule.styleSheet ? selectorsOf(rule.styleSheet) : [];
-    const { cssRules, selectorText = '', style } = rule as Partial<CSSStyleRule>;
-    const inner = cssRules?.length ? selectorsIn(cssRules) : [];
-    if (!/:(before|after)/.test(selectorText) || !MAY_BE_SIGN.test(style?.content ?? '')) return inner;
-    const selector = selectorText.replace(PSEUDO, ':where(*)');
-    return [...inner, selector.includes('&') ? STYLED : selector];
-  });
+function selectorsIn(rules: Rule[]): string[] {
+  return rules
+    .filter(({ selectorText, style }) => /:(before|after)/.test(selectorText) && MAY_BE_SIGN.test(style.content))
+    .map(({ selectorText }) => (selectorText.includes('&') ? STYLED : selectorText.replace(PSEUDO, ':where(*)')));
 }
 
 function selectorsOf(sheet: CSSStyleSheet): string[] {
   try {
     const { length } = sheet.cssRules;
-    if (sheets.get(sheet)?.length !== length) sheets.set(sheet, { length, selectors: selectorsIn(sheet.cssRules) });
+    if (sheets.get(sheet)?.length !== length) sheets.set(sheet, { length, selectors: selectorsIn(rulesIn(sheet)) });
     return sheets.get(sheet)?.selectors ?? [];
   } catch {
     return [STYLED];
@@ -39,15 +35,23 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
 }
 
 /** A pseudo-element's style is slow to work out, so only elements that some rule may give a sign are asked. */
-function mayHaveSigns(element: Element): boolean {
-  const root = element.getRootNode() as Root;
+function bearersAround({ element, kind }: Look): string {
+  // Nothing in a shadow tree shares its kind.
+  const root = kind.inner ? document : (element.getRootNode() as Root);
   if (!roots) queueMicrotask(() => (roots = undefined));
   let selector = (roots ??= new Map<Node, string>()).get(root);
   if (selector === undefined) {
-    const all = [...(root.styleSheets ?? []), ...(root.adoptedStyleSheets ?? [])].flatMap(selectorsOf);
-    roots.set(root, (selector = all.length > 0 ? `:is(${[...new Set(all)].join()})` : ''));
+    const all = new Set(sheetsOf(root).flatMap(selectorsOf));
+    roots.set(root, (selector = all.size > 0 ? `:is(${[...all].join()})` : ''));
   }
-  return selector !== '' && element.childElementCount < 5 && element.matches(selector);
+  return selector;
+}
+
+/** A quick look finds a word in most elements, which spares reading all their text. */
+function hasWord(element: Element): boolean {
+  for (let node = element.firstChild; node; node = node.firstChild ?? node.nextSibling)
+    if (node.nodeType === 3 && /[a-z]/.test((node as Text).data)) return true;
+  return false;
 }
 
 function drawn(element: Element, pseudo: string, allowed: RegExp): string {
@@ -87,5 +91,7 @@ export function affixesOf(look: Look, shows: (text: Text) => boolean): Affixes |
   const { element, display } = look;
   const mayBeCents = display.startsWith('inline') && element.previousSibling && !element.firstElementChild;
   const cents = mayBeCents && /^\d\d$/.test(element.textContent) ? point(look, shows) : undefined;
-  return cents ?? (mayHaveSigns(element) ? signs(element) : undefined);
+  const bearers = bearersAround(look);
+  const mayBeSigned = bearers && !hasWord(element) && element.childElementCount < 5 && element.matches(bearers);
+  return cents ?? (mayBeSigned ? signs(element) : undefined);
 }

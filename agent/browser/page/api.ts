@@ -2,6 +2,7 @@
 import { quiet, watchActivity } from './activity.ts';
 import { fieldBehind } from './controls.ts';
 import { aim, select, type, type Aim, type Refusal } from './input.ts';
+import { LONGEST_MARKED_WALL } from './marks.ts';
 import { documentId, elementOf, idOf, type Ref } from './registry.ts';
 import { scroll, scrollPosition, type Direction } from './scroll.ts';
 import { find, inspect } from './targets.ts';
@@ -34,8 +35,9 @@ function extent() {
   return { width, height, loading: document.readyState === 'loading', httpStatus: httpStatus() };
 }
 
-function read(hiddenText: boolean) {
-  const { text, withheld, controls } = new Walk(hiddenText);
+function read(hiddenText: boolean, addresses: boolean) {
+  const { text, withheld, controls } = new Walk(hiddenText, addresses);
+  const mayBeWall = text.length <= LONGEST_MARKED_WALL || (httpStatus() ?? 200) >= 400;
   return {
     document: documentId,
     url: location.href,
@@ -47,7 +49,7 @@ function read(hiddenText: boolean) {
     text: text.toWellFormed(),
     withheld,
     signIn: signInForm(controls),
-    captcha: [...document.querySelectorAll(CAPTCHA)].find(isShown)?.localName,
+    captcha: mayBeWall && [...document.querySelectorAll(CAPTCHA)].some(isShown),
   };
 }
 export type FrameReading = ReturnType<typeof read>;

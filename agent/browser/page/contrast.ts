@@ -23,12 +23,13 @@ function rgba(colour: string): number[] {
 }
 
 function groundOf(look: Look): number[] {
-  if (look.ground !== undefined) return look.ground;
+  const { kind } = look;
+  if (kind.ground !== undefined) return kind.ground;
   const own = rgba(look.style.backgroundColor);
   const alpha = own[3] ?? 1;
   const below = look.parent ? groundOf(look.parent) : canvasOf(look);
-  if (alpha === 1) return (look.ground = own);
-  return (look.ground = alpha === 0 ? below : below.map((value, at) => value + (own[at]! - value) * alpha).slice(0, 3));
+  if (alpha === 1) return (kind.ground = own);
+  return (kind.ground = alpha === 0 ? below : below.map((value, at) => value + (own[at]! - value) * alpha).slice(0, 3));
 }
 
 function canvasOf({ style: { colorScheme } }: Look): number[] {
@@ -73,13 +74,14 @@ function hasBackdrop(start: Look, box: DOMRect, ink: number[]): boolean {
 }
 
 export function blendsIn(look: Look, box: DOMRect): boolean {
-  const { style, element } = look;
+  const { style, element, kind } = look;
+  if (kind.contrasts) return false;
   const fill = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
   if (fill === 'none' || fill.startsWith('url')) return false;
   const ink = rgba(fill);
   const strength = (ink[3] ?? 1) * look.opacity;
   const ground = groundOf(look);
-  if (differs(ink, ground, strength)) return false;
+  if ((kind.contrasts = differs(ink, ground, strength))) return false;
   if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return false;
   if (strength > 0.06) return !hasBackdrop(look, box, ink);
   for (let each: Look | undefined = look; each; each = each.parent)

@@ -23,12 +23,13 @@ export function fieldBehind(element: Element): HTMLInputElement | undefined {
 }
 
 /** The role under which an element is a control by its markup, or ''. */
-export function controlRole(element: Element, tag: string): string {
+export function controlRole(element: Element, tag: string, attributed: boolean): string {
   if (tag === 'label') {
     const field = fieldBehind(element);
     return field ? roleOf(field) : '';
   }
-  if (!CONTROL_TAGS.has(tag) && !element.hasAttribute('role') && !element.hasAttribute('contenteditable')) return '';
+  const declared = attributed && (element.hasAttribute('role') || element.hasAttribute('contenteditable'));
+  if (!declared && !CONTROL_TAGS.has(tag)) return '';
   const role = roleOf(element);
   return CONTROL_ROLES.has(role) || (role && CONTROL_TAGS.has(tag) && element.matches(NESTED_CONTROLS)) ? role : '';
 }
@@ -46,6 +47,10 @@ export function isUsable(look: Look): boolean {
 
 export function hasHandler(element: Element): boolean {
   return hasClickListener(element) || !!(element as HTMLElement).onclick;
+}
+
+export function hasPointer({ kind }: Look): boolean {
+  return (kind.pointer ??= kind.style.cursor === 'pointer');
 }
 
 export function isDisabled(element: Element): boolean {

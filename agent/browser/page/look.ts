@@ -1,4 +1,5 @@
 // In the page: what an element's own box and its ancestors' boxes do to anything drawn inside it.
+import { forgetKinds, Kind, kindOf } from './kinds.ts';
 
 interface Area {
   left: number;
@@ -9,7 +10,9 @@ interface Area {
 
 export interface Look {
   element: Element;
+  tag: string;
   parent?: Look;
+  kind: Kind;
   style: CSSStyleDeclaration;
   display: string;
   position: string;
@@ -22,10 +25,6 @@ export interface Look {
   outerArea: Area;
   /** The top edge of the scrolled box that moves it, if any does. */
   scrolledAt?: number;
-  /** The colour behind it, filled in when first needed. */
-  ground?: number[];
-  /** Filled in when first needed. */
-  drawn?: boolean;
 }
 
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
@@ -90,41 +89,51 @@ function place(look: Look, parent: Look): void {
   if (parked && look.area.bottom === Infinity) look.area = NOWHERE;
 }
 
+function boxOf({ element, style, display }: Look): NonNullable<Kind['box']> {
+  // Rows and cells are most of a large page, and each style read costs a microsecond.
+  const plain = display === 'table-row' || (display === 'table-cell' && !element.hasAttribute('style'));
+  const styled = !plain && element.hasAttributes();
+  return {
+    position: plain ? 'static' : style.position,
+    // The shorthand takes longer to read than both of these.
+    cuts: !plain && display !== 'inline' && (style.overflowX !== 'visible' || style.overflowY !== 'visible'),
+    hidden: styled && clipsAll(style.clipPath),
+    faded: styled && style.filter.includes('opacity(0)'),
+  };
+}
+
 /** For a walk that has the parent's look at hand. */
-export function lookWithin(element: Element, parent: Look): Look {
-  const style = getComputedStyle(element);
-  const display = style.display;
+export function lookWithin(element: Element, parent: Look, tag = element.localName): Look {
+  const kind = kindOf(element, tag, parent.kind);
+  const { style, display } = kind;
   const { opacity, area, outerArea, scrolledAt } = parent;
   const gone = parent.gone || display === 'none';
+  const position = 'static';
   const look: Look = {
     element,
+    tag,
     parent,
+    kind,
     style,
     display,
-    position: 'static',
+    position,
     gone,
     opacity,
     area,
     outerArea,
     scrolledAt,
   };
-  if (gone || display === 'contents' || (display === 'table-cell' && !element.firstChild)) return look;
+  if (gone || display === 'contents') return look;
 
-  const own = style.opacity;
-  if (own !== '1' && !isFadingIn(element)) look.opacity *= +own;
-  // Rows and cells are most of a large page, and each style read costs a microsecond.
-  if (display === 'table-row' || (display === 'table-cell' && !element.hasAttribute('style'))) return look;
-
-  look.position = style.position;
-  if (look.position !== 'static') place(look, parent);
-  // The shorthand takes longer to read than both of these.
-  const cuts = display !== 'inline' && (style.overflowX !== 'visible' || style.overflowY !== 'visible');
-  if (cuts && element !== document.body) look.area = inside(look);
-  if (element.hasAttributes()) {
-    if (clipsAll(style.clipPath)) look.area = look.outerArea = NOWHERE;
-    if (style.filter.includes('opacity(0)')) look.opacity = 0;
-  }
-  if (look.position !== 'static') look.outerArea = look.area;
+  const own = (kind.opacity ??= +style.opacity);
+  if (own !== 1 && !isFadingIn(element)) look.opacity *= own;
+  const box = (kind.box ??= boxOf(look));
+  look.position = box.position;
+  if (box.position !== 'static') place(look, parent);
+  if (box.cuts && element !== document.body) look.area = inside(look);
+  if (box.hidden) look.area = look.outerArea = NOWHERE;
+  if (box.faded) look.opacity = 0;
+  if (box.position !== 'static') look.outerArea = look.area;
   return look;
 }
 
@@ -147,12 +156,16 @@ export function lookOf(element: Element): Look {
   const parent = parentOf(element);
   if (parent) look = lookWithin(element, lookOf(parent));
   else {
-    const style = getComputedStyle(element);
+    const kind = new Kind(element, true);
+    const { style } = kind;
     const area = documentArea();
     const gone = !element.isConnected || style.display === 'none';
     const scrolledAt = scrollY > 0 ? 0 : undefined;
     look = {
       element,
+      tag: element.localName,
+      parent: undefined,
+      kind,
       style,
       display: 'block',
       position: 'static',
@@ -169,4 +182,5 @@ export function lookOf(element: Element): Look {
 
 export function forgetLooks(): void {
   looks = undefined;
+  forgetKinds();
 }

@@ -9,6 +9,9 @@ export const HEADING = '\x10';
 /** Under a table's header row. */
 export const RULE = '|---|';
 
+/** A page whose marked-up text is longer has content, so nothing in it is searched for a wall. */
+export const LONGEST_MARKED_WALL = 30_000;
+
 export interface Control {
   role: string;
   name: string;

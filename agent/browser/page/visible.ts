@@ -30,9 +30,8 @@ export function childrenOf(node: Node): Node[] {
   return children;
 }
 
-export function isDrawn(look: Look): boolean {
-  const { gone, element, display, style } = look;
-  return (look.drawn ??=
+export function isDrawn({ gone, element, kind, display, style }: Look): boolean {
+  return (kind.drawn ??=
     !gone && style.visibility === 'visible' && (display === 'contents' || element.checkVisibility()));
 }
 
@@ -97,10 +96,11 @@ export function runsOn({ display, position, opacity }: Look): boolean {
   return isInline(display) || display.startsWith('inline') || (position === 'absolute' && opacity < LEAST_OPACITY);
 }
 
+/* oxlint-disable no-control-regex -- control characters mark up the page's text, so none may come from it */
+const ODD_SPACE = /[\0-\x1f\x7f\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]/;
+
 export function fold(text: string): string {
-  // A lone space is left unmatched, so that most texts are not copied.
-  // oxlint-disable-next-line no-control-regex -- control characters mark up the page's text, so none may come from it
-  return text.replace(/[\s\0-\x1f\x7f]{2,}|[^\S ]|[\0-\x1f\x7f]/g, ' ');
+  return ODD_SPACE.test(text) || text.includes('  ') ? text.replace(/[\s\0-\x1f\x7f]+/g, ' ') : text;
 }
 
 /** The text under a node, on one line, with each piece whose sight `accepts`. */

@@ -1,5 +1,5 @@
 // In the page: one pass over a document, which yields its marked-up text and its controls.
-import { controlRole, hasHandler, isNativeField, isUsable, NESTED_CONTROLS, stateOf } from './controls.ts';
+import { controlRole, hasHandler, hasPointer, isNativeField, isUsable, NESTED_CONTROLS, stateOf } from './controls.ts';
 import { gridText, isDataTable, type GridCell } from './grid.ts';
 import { lookOf, lookWithin, remember, type Look } from './look.ts';
 import { controlMark, frameMark, FRONT, FRONT_END, HEADING, HERE } from './marks.ts';
@@ -52,11 +52,14 @@ function simpleName(look: Look): string | undefined {
   return (sightOf(text, look) === 'shown' && fold(text.data).trim()) || undefined;
 }
 
+function keepsLines({ kind }: Look): boolean {
+  return (kind.keepsLines ??= kind.style.whiteSpace.startsWith('pre'));
+}
+
 export class Walk {
   readonly controls: Named[] = [];
   /** Characters that a person cannot see. */
   withheld = 0;
-  readonly text: string;
   private out = '';
   private letters = 0;
   private placed = false;
@@ -65,22 +68,26 @@ export class Walk {
   private cells?: GridCell[];
   private readonly overlay = overlay();
   private readonly hiddenText: boolean;
+  private readonly addresses: boolean;
 
-  constructor(hiddenText: boolean) {
+  /** Working out where each link leads is costly, so it is left out unless `addresses` asks for it. */
+  constructor(hiddenText: boolean, addresses = false) {
     this.hiddenText = hiddenText;
+    this.addresses = addresses;
     const root = document.documentElement as Element | null;
     if (root) this.children(lookOf(root), false);
-    this.text = this.out
-      .replace(GAP_AFTER_MARK, '$1')
-      .replace(GAP_BEFORE_MARK, FRONT_END)
-      .replace(/ {2,}/g, ' ')
-      .replace(/ ?\n[ \n]*/g, '\n')
+  }
+
+  get text(): string {
+    const marked = this.out.replace(GAP_AFTER_MARK, '$1');
+    return (marked.includes(FRONT_END) ? marked.replace(GAP_BEFORE_MARK, FRONT_END) : marked)
+      .replace(/  +/g, ' ')
+      .replace(/ \n[ \n]*|\n[ \n]+/g, '\n')
       .trim();
   }
 
   private children(look: Look, pointer: boolean): void {
-    const { element } = look;
-    const tag = element.localName;
+    const { element, tag } = look;
     const around = drawnAround(look);
     if (around) this.out += around[0];
     if (element.shadowRoot || tag === 'slot' || tag === 'details')
@@ -105,8 +112,7 @@ export class Walk {
       this.letters += length;
       if (look.scrolledAt !== undefined) this.place(look, lastTop());
     }
-    const lines =
-      data.includes('\n') && (length > 0 || isInline(look.display)) && look.style.whiteSpace.startsWith('pre');
+    const lines = data.includes('\n') && (length > 0 || isInline(look.display)) && keepsLines(look);
     this.out += lines ? data.split('\n').map(fold).join('\n') : fold(data);
   }
 
@@ -121,7 +127,7 @@ export class Walk {
     if (tag === 'br') return void (this.out += '\n');
     const framed = tag === 'iframe' || tag === 'frame';
     if (WITHOUT_TEXT.has(tag) && !framed && !isNativeField(element)) return;
-    const look = lookWithin(element, parent);
+    const look = lookWithin(element, parent, tag);
     if (look.gone) return;
     if (framed) return this.frame(look);
 
@@ -133,7 +139,7 @@ export class Walk {
     if (front) this.inFront = true;
     this.out += front ? `\n${FRONT}${tag === 'dialog' || role?.endsWith('dialog') ? '(dialog)\n' : ''}` : gap;
 
-    const control = controlRole(element, tag);
+    const control = controlRole(element, tag, attributed);
     if (control) this.control(look, control);
     else if (tag === 'table' ? isDataTable(element as HTMLTableElement, role) : role && GRID_ROLES.has(role))
       this.table(look, pointer);
@@ -168,7 +174,7 @@ export class Walk {
 
   private mark(element: Element, role: string, name: string, shownName = name): string {
     this.controls.push({ element, role, name });
-    const { href } = element as HTMLAnchorElement;
+    const href = this.addresses && (element as HTMLAnchorElement).href;
     const address = typeof href === 'string' && !/^(data|javascript):/.test(href) ? fold(href) : '';
     return controlMark(idOf(element), {
       role: fold(role),
@@ -201,7 +207,7 @@ export class Walk {
   /** Anything but a control by markup. It is one all the same if a handler or the cursor says so. */
   private content(look: Look, tag: string, inPointer: boolean): void {
     const { element } = look;
-    const pointer = inPointer || look.style.cursor === 'pointer';
+    const pointer = inPointer || hasPointer(look);
     const clickable =
       ((pointer && !inPointer) || hasHandler(element)) && tag !== 'body' && !(element as HTMLLabelElement).control;
     if (!clickable) return tag === 'img' ? this.picture(look) : this.children(look, pointer);
@@ -237,7 +243,7 @@ export class Walk {
     const { element } = look;
     const before = this.out;
     const cells: GridCell[] = (this.cells = []);
-    const pointer = inPointer || look.style.cursor === 'pointer';
+    const pointer = inPointer || hasPointer(look);
     const clickable = ((pointer && !inPointer) || hasHandler(element)) && isSeen(look);
     this.out = clickable ? this.mark(element, 'clickable', nameOf(element), '') : '';
     this.children(look, pointer);
@@ -251,15 +257,18 @@ export class Walk {
   private cell(look: Look, role: string | null, pointer: boolean): void {
     const { out, rows, cells } = this;
     const element = look.element as HTMLTableCellElement;
-    [this.out, this.rows, this.cells] = ['', undefined, undefined];
-    if (element.firstChild || element.shadowRoot) this.content(look, element.localName, pointer);
+    this.out = '';
+    this.rows = this.cells = undefined;
+    if (element.firstChild || element.shadowRoot) this.content(look, look.tag, pointer);
     const text = this.out.trim();
     cells?.push({
       text: /[\n|]/.test(text) ? text.replaceAll('\n', ' ').replaceAll('|', '¦') : text,
-      header: element.localName === 'th' || role === 'columnheader',
+      header: look.tag === 'th' || role === 'columnheader',
       columns: element.colSpan || 1,
       rows: element.rowSpan || 1,
     });
-    [this.out, this.rows, this.cells] = [out, rows, cells];
+    this.out = out;
+    this.rows = rows;
+    this.cells = cells;
   }
 }
