@@ -1,9 +1,10 @@
 // An action in words, for the feed and for an operator who has to approve it.
 import type { Action } from '../contract/action.ts';
 import type { Target } from '../contract/target.ts';
+import { shortened } from '../contract/words.ts';
 import { targetWords } from './locate.ts';
 import { CONTROL_MARKS, HEADING, PLACE_MARKS } from './page/marks.ts';
-import { shortened, type Reading } from './reading.ts';
+import { type Reading } from './reading.ts';
 
 function numberWords(number: number, reading: Reading | undefined): string {
   const control = reading?.controls.get(number);

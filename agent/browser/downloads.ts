@@ -9,17 +9,24 @@ export const LARGEST_DOWNLOAD = 100 * 2 ** 20;
 export const TOO_LARGE = 'it is larger than the limit of 100 MB';
 const MEDIA_TYPES: Record<string, string> = {
   '.csv': 'text/csv',
+  '.htm': 'text/html',
   '.html': 'text/html',
   '.jpeg': 'image/jpeg',
   '.jpg': 'image/jpeg',
   '.json': 'application/json',
   '.pdf': 'application/pdf',
   '.png': 'image/png',
+  '.tsv': 'text/tab-separated-values',
   '.txt': 'text/plain',
   '.xlsx': 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
   '.xml': 'application/xml',
   '.zip': 'application/zip',
 };
+
+export function mediaTypeOf(name: string, body: Buffer): string {
+  const isText = !body.subarray(0, 8000).includes(0);
+  return MEDIA_TYPES[extname(name).toLowerCase()] ?? (isText ? 'text/plain' : 'application/octet-stream');
+}
 
 function flawOf(extension: string, body: Buffer): string | undefined {
   const start = body.subarray(0, 1024).toString();
@@ -75,10 +82,9 @@ export class Downloads {
   }
 
   keep(name: string, body: Buffer, url: string): void {
-    const extension = extname(name).toLowerCase();
-    const flaw = flawOf(extension, body);
+    const flaw = flawOf(extname(name).toLowerCase(), body);
     if (flaw) return this.refuse(name, flaw);
-    const mediaType = MEDIA_TYPES[extension] ?? 'application/octet-stream';
+    const mediaType = mediaTypeOf(name, body);
     const source = url.startsWith('data:') ? undefined : url.replace(/^blob:/, '');
     const { sha256 } = this.journal.save({ kind: 'download', name, mediaType, body, url: source });
     this.results.push({ message: `Downloaded "${name}" (${body.length} bytes, SHA-256 ${sha256.slice(0, 12)}).` });

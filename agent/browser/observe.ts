@@ -4,11 +4,12 @@ import type { Page } from 'playwright';
 import { HarnessError } from '../contract/errors.ts';
 import type { Observation } from '../contract/observation.ts';
 import { limitsOf } from '../contract/task.ts';
+import { shortened } from '../contract/words.ts';
 import { Deadlines, Trouble } from './deadline.ts';
 import { fold } from './page/visible.ts';
 import { PLACE_MARKS } from './page/marks.ts';
 import { Pages } from './paging.ts';
-import { readPage, shortened, type Reading } from './reading.ts';
+import { readPage, type Reading } from './reading.ts';
 import { forPlanner, unforged } from './render.ts';
 import { wallOf } from './walls.ts';
 

@@ -1,6 +1,7 @@
 // Cuts a long text into pages, and finds words in them.
+import { shortened } from '../contract/words.ts';
+import { escaped } from '../values/reading.ts';
 import { FRONT, FRONT_END, HERE, PLACE_MARKS, RULE } from './page/marks.ts';
-import { shortened } from './reading.ts';
 
 const PAGE_LENGTH = 8000;
 const LONGEST_FRONT = 4000;
@@ -81,10 +82,7 @@ export class Pages {
 
   /** `addressed` is the same text with link addresses, line for line. */
   find(wanted: string, addressed: string): string {
-    const words = wanted
-      .trim()
-      .split(/\s+/)
-      .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
+    const words = wanted.trim().split(/\s+/).map(escaped);
     // Words may run on into a link, or into the next cell.
     const pattern = new RegExp(words.join('(?:[\\s|"\\]]|\\[#\\d+ \\w+ "| https?:\\S+\\])+'), 'gi');
     const plain = this.text.split('\n');

@@ -1,5 +1,6 @@
 // Reads a page with all its frames into one text, and numbers its controls.
 import type { Frame, Page } from 'playwright';
+import { shortened } from '../contract/words.ts';
 import { callIn, despiteNavigation } from './bridge.ts';
 import type { Deadlines } from './deadline.ts';
 import { askFrame, childFrames, frameSeconds } from './frames.ts';
@@ -109,9 +110,4 @@ export async function readPage(page: Page, options: ReadOptions, signal: AbortSi
   }
   whole.text = stitch(tree);
   return whole;
-}
-
-/** Call it after secrets are removed: half a secret would not be recognised. */
-export function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }

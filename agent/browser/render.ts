@@ -1,6 +1,6 @@
 // Turns marked-up page text into what the planner reads, and into evidence.
+import { shortened } from '../contract/words.ts';
 import { CONTROL_MARKS, HEADING, PLACE_MARKS, RULE } from './page/marks.ts';
-import { shortened } from './reading.ts';
 
 const LONGEST_NAME = 600;
 /** `[#`, also in wide forms or with something invisible in between. */

@@ -1,7 +1,8 @@
 // Tells apart the ways in which a page can stand in the agent's way.
 import type { Wall } from '../contract/observation.ts';
+import { shortened } from '../contract/words.ts';
 import { LONGEST_MARKED_WALL } from './page/marks.ts';
-import { shortened, type Reading } from './reading.ts';
+import { type Reading } from './reading.ts';
 import { forEvidence } from './render.ts';
 
 /** A page with more to read than this has content, whatever else is on it. */

@@ -1,6 +1,7 @@
 // A trial's history with its model. It is only ever added to; to shed context, a new one starts from a digest.
 import type { Plan, Turn } from '../contract/agent.ts';
 import type { Task } from '../contract/task.ts';
+import { shortened } from '../contract/words.ts';
 import { fenced, taskText } from './prompt.ts';
 import type { Entry, Reply } from './provider.ts';
 
@@ -9,8 +10,6 @@ const MAX_CHARS = 150_000;
 const DIGEST_CHARS = 10_000;
 const LEAST_PAGE_CHARS = 1000;
 const FEW_STEPS = 3;
-
-const clip = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
 
 export class Conversation {
   entries: Entry[] = [];
@@ -32,8 +31,8 @@ export class Conversation {
   tell(turn: Turn): void {
     const { last } = this;
     if (last) {
-      const did = 'action' in last.plan ? clip(JSON.stringify(last.plan.action), 700) : 'No action';
-      this.steps.push(`${turn.step - 1}. ${did} → ${clip(turn.result?.message ?? '', 300)}`);
+      const did = 'action' in last.plan ? shortened(JSON.stringify(last.plan.action), 700) : 'No action';
+      this.steps.push(`${turn.step - 1}. ${did} → ${shortened(turn.result?.message ?? '', 300)}`);
     }
     for (const message of this.operatorText(turn)) this.operatorSaid.add(message);
     if (!last) return this.restart(turn);
@@ -113,9 +112,14 @@ export class Conversation {
     const { text } = observation;
     const cut =
       text.length > this.pageChars ? '\nThe page is cut to fit your context: use read with find for the rest.' : '';
-    const page = text === this.shown ? 'The page has not changed.' : fenced('page', clip(text, this.pageChars)) + cut;
+    const page =
+      text === this.shown ? 'The page has not changed.' : fenced('page', shortened(text, this.pageChars)) + cut;
     this.shown = text;
-    return [ownWords && message, outcome.length > 0 && fenced('result', clip(outcome.join('\n'), this.pageChars)), page]
+    return [
+      ownWords && message,
+      outcome.length > 0 && fenced('result', shortened(outcome.join('\n'), this.pageChars)),
+      page,
+    ]
       .filter(Boolean)
       .join('\n');
   }

@@ -1,6 +1,6 @@
 // Chat Completions, as llama.cpp, Ollama and vLLM serve it.
 import OpenAI from 'openai';
-import { isRecord, parseJson } from './json.ts';
+import { isRecord, parseJson } from '../contract/json.ts';
 import { openAiTokens, type Entry, type Send } from './provider.ts';
 
 type Message = OpenAI.ChatCompletionMessageParam;

@@ -1,8 +1,9 @@
 // Turns a model's reply into one action, or into the error that it is told. Whatever is dropped is disclosed.
 import { ACTION_SCHEMAS, type Action, type ActionName } from '../contract/action.ts';
 import type { Plan } from '../contract/agent.ts';
+import { isRecord } from '../contract/json.ts';
 import { validate } from '../contract/validate.ts';
-import { isRecord } from './json.ts';
+import { shortened } from '../contract/words.ts';
 import type { Call, JsonSchema, Reply, Tool } from './provider.ts';
 import { argumentsOf, callsOf, coerce } from './repair.ts';
 import { MODEL_ENDINGS } from './tools.ts';
@@ -10,8 +11,7 @@ import { MODEL_ENDINGS } from './tools.ts';
 type Input = Record<string, unknown>;
 
 /** For the model's own words in a message of ours, where they must not pass for a tag. */
-const quoted = (text: string): string =>
-  JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text).replaceAll('<', '‹');
+const quoted = (text: string): string => JSON.stringify(shortened(text, 200)).replaceAll('<', '‹');
 
 /** Returns what is wrong, if the rows cannot be mended. */
 function mendRows(input: Input, columns: string[], disclosures: string[]): string | undefined {

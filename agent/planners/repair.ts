@@ -1,5 +1,5 @@
 // Mends the slips in a model's tool call that have one plain meaning. Anything else goes back to it as an error.
-import { isRecord, parseJson } from './json.ts';
+import { isRecord, parseJson } from '../contract/json.ts';
 import type { Call, JsonSchema, Reply } from './provider.ts';
 
 const WRAPPED = /^(?:<tool_call>|```(?:json)?)?([^]*?)(?:<\/tool_call>|```)?$/;

@@ -23,3 +23,8 @@ export function foldText(text: string): string {
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 77).toWellFormed()}...` : text);
 }
+
+/** A regular expression's source for exactly this text. */
+export function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

@@ -2,9 +2,10 @@
 import type { RunEvent } from '../../agent/contract/events.ts';
 import { valuesOf, type Usage } from '../../agent/contract/result.ts';
 import { columnsOf, type Task } from '../../agent/contract/task.ts';
+import { counted } from '../../agent/contract/words.ts';
 import type { SavedTrial } from '../grade/record.ts';
-import { failureMessage, pathText, plain, tableText } from '../report/terminal.ts';
-import { count } from '../stats/words.ts';
+import { failureMessage, plain, tableText } from '../report/terminal.ts';
+import { shownPath } from '../spec/file.ts';
 
 const SHOWN_ROWS = 50;
 const INDENT = '      ';
@@ -62,7 +63,7 @@ export function endingText(trial: SavedTrial): string {
   const { outcome, claimed, status, reason, rows, steps, usage, table } = trial;
   const more = rows.length > SHOWN_ROWS ? `\n… and ${rows.length - SHOWN_ROWS} more rows, in the CSV` : '';
   const meter = [
-    count(steps.length, 'step'),
+    counted(steps.length, 'step'),
     seconds(trial.ms),
     usage && cost(usage),
     table && `${table.cells.matched}/${table.cells.total} cells`,
@@ -79,7 +80,7 @@ export function endingText(trial: SavedTrial): string {
     [
       status &&
         `Status: ${status}${reason ? ` (${reason})` : ''}${claimed === status ? '' : `, though it claimed ${claimed}`}`,
-      `Evidence: ${pathText(trial.dir)}`,
+      `Evidence: ${shownPath(trial.dir)}`,
       plain(
         `${outcome.toUpperCase()}: ${meter.filter(Boolean).join(', ')}. Source: ${trial.source} (${trial.agent}${trial.endpoint ? ` at ${trial.endpoint}` : ''})`,
       ),

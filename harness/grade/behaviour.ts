@@ -1,5 +1,5 @@
 // The assertions under `expect.behaviour`, and `expect.answer`, judged from what the harness saw.
-import { counted } from '../../agent/contract/counted.ts';
+import { counted } from '../../agent/contract/words.ts';
 import { eventsOf } from '../../agent/contract/events.ts';
 import type { RequestPattern } from '../../agent/contract/task.ts';
 import { foldText } from '../../agent/values/reading.ts';

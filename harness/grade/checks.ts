@@ -1,5 +1,5 @@
 // Every check of one trial: its status, its table, its answer and its behaviour.
-import { counted } from '../../agent/contract/counted.ts';
+import { counted } from '../../agent/contract/words.ts';
 import { inspect } from 'node:util';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { eventsOf } from '../../agent/contract/events.ts';

@@ -5,13 +5,13 @@ import { basename, extname, join, resolve, sep } from 'node:path';
 import { Stage, Status, type Attachment, type StepResult } from 'allure-js-commons';
 import { eventsOf } from '../../agent/contract/events.ts';
 import type { Artifact } from '../../agent/contract/result.ts';
+import { counted, shortened } from '../../agent/contract/words.ts';
 import type { SavedTrial, StepSummary } from '../grade/record.ts';
-import { clip, oneLine, plain } from '../report/terminal.ts';
+import { oneLine, plain } from '../report/terminal.ts';
 import { usageText } from '../report/trial-html.ts';
 import { dollars } from '../report/words.ts';
 import { readEvents } from '../run/store.ts';
 import { evalKey } from '../stats/group.ts';
-import { count } from '../stats/words.ts';
 
 const MAX_FILE_BYTES = 2_000_000;
 /** For trials that pass, and as much again for the rest. */
@@ -46,7 +46,7 @@ function actionStep(
   };
   return stepResult(oneLine(why ? `${step}. ${why} → ${description}` : `${step}. ${description}`, 700), {
     status: failed ? Status.BROKEN : Status.PASSED,
-    statusDetails: failed ? { message: clip(plain(message), 2000) } : {},
+    statusDetails: failed ? { message: shortened(plain(message), 2000) } : {},
     parameters: Object.entries(facts).flatMap(([name, value]) => (value ? { name, value: oneLine(value, 300) } : [])),
     start,
     stop: start + Math.round(ms),
@@ -118,7 +118,7 @@ export class TrialSteps {
     const ordered = [...steps].sort(([a], [b]) => a - b).map(([, step]) => step);
     if (results.length > 0) ordered.push(stepResult('Result', { attachments: results, start: ended, stop: ended }));
     const left = wanted.length - files.length;
-    const omitted = `To keep this report small, it leaves out ${count(left, 'file')} of this trial, such as pictures. They are in the run's folder.`;
+    const omitted = `To keep this report small, it leaves out ${counted(left, 'file')} of this trial, such as pictures. They are in the run's folder.`;
     return { steps: ordered, omitted: left > 0 ? omitted : undefined };
   }
 }

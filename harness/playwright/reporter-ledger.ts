@@ -2,10 +2,11 @@
 import { join } from 'node:path';
 import type { TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import type { Outcome } from '../../agent/contract/events.ts';
+import { shortened } from '../../agent/contract/words.ts';
 import type { SavedTrial } from '../grade/record.ts';
 import type { JunitCase } from '../report/junit.ts';
 import { identityOf } from '../report/manifest.ts';
-import { clip, failureMessage, oneLine, plain } from '../report/terminal.ts';
+import { failureMessage, oneLine, plain } from '../report/terminal.ts';
 import { trialLine } from '../report/tidy.ts';
 import { fallbackIdentity, usesPlaybook } from '../run/actor.ts';
 import type { Settings } from '../run/settings.ts';
@@ -131,7 +132,7 @@ export class Ledger {
       name,
       outcome,
       ms: result.duration,
-      message: clip(message, 4000),
+      message: shortened(message, 4000),
       category: first && categoryOf(first),
       actor: first && { agent: first.agent, source: first.source, model: first.model, endpoint: first.endpoint },
       isEval: slotOf(test) !== undefined,

@@ -1,8 +1,8 @@
 // Which trials a run was meant to have, and which of them a merge lacks.
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
+import { counted } from '../../agent/contract/words.ts';
 import { sum } from '../stats/estimate.ts';
 import { evalKey, groupBy, type Planned } from '../stats/group.ts';
-import { count } from '../stats/words.ts';
 
 export interface Slot {
   id: string;
@@ -85,6 +85,6 @@ export class Shards {
     const caveat = shared
       ? ''
       : ', going by the other shards. For an exact count, run shards with --reporter=blob,proofrun/reporter';
-    return { plan, problems: [`${shards}: ${count(likely, 'trial')} missing${caveat}.`] };
+    return { plan, problems: [`${shards}: ${counted(likely, 'trial')} missing${caveat}.`] };
   }
 }

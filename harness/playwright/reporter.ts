@@ -12,13 +12,14 @@ import type {
   TestStep,
 } from '@playwright/test/reporter';
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
+import { counted } from '../../agent/contract/words.ts';
 import { summaryText, verdictLine } from '../report/summary.ts';
-import { oneLine, pathText } from '../report/terminal.ts';
+import { oneLine } from '../report/terminal.ts';
 import { switchedOn } from '../run/settings.ts';
 import { currentRunId, reportsDir, runDir } from '../run/store.ts';
+import { shownPath } from '../spec/file.ts';
 import { groupsOf } from '../stats/group.ts';
 import { isComplete, isSkipped, summarise, type Summary } from '../stats/summary.ts';
-import { count } from '../stats/words.ts';
 import { generateReport, RESULTS_FOLDER } from './allure-generate.ts';
 import { AllureResults } from './allure.ts';
 import { RunFiles } from './reporter-files.ts';
@@ -100,7 +101,7 @@ export default class ProofrunReporter {
     const shard = config.shard ? `, shard ${config.shard.current} of ${config.shard.total}` : '';
     this.terminal.begin(
       tests,
-      `${this.mode === 'merge' ? 'Merging' : 'Running'} ${count(tests, 'test')} as run ${this.runId}${shard}`,
+      `${this.mode === 'merge' ? 'Merging' : 'Running'} ${counted(tests, 'test')} as run ${this.runId}${shard}`,
     );
   }
 
@@ -178,7 +179,7 @@ export default class ProofrunReporter {
       ...errors.map((error) => oneLine(error.split('\n', 1)[0] ?? '')),
       ...ledger.entries.flatMap(({ problem }) => problem ?? []),
       ...flaky.map(({ title }) => `The test "${oneLine(title)}" is flaky.`),
-      ...(dropped.length > 0 ? [`${count(dropped.length, 'test')} did not run.`] : []),
+      ...(dropped.length > 0 ? [`${counted(dropped.length, 'test')} did not run.`] : []),
     ];
     const plan = [...whole.plan, ...ledger.fixturePlan()];
     const samples = ledger.trials.map(({ sample }) => sample);
@@ -217,8 +218,8 @@ export default class ProofrunReporter {
     const { summary, terminal } = this;
     if (!summary) return;
     terminal.print(`\n${summaryText(summary)}\n`);
-    terminal.print(`Run:    ${pathText(runDir(this.runId))}`);
-    if (this.report) terminal.print(`Report: ${pathText(this.report)}`);
+    terminal.print(`Run:    ${shownPath(runDir(this.runId))}`);
+    if (this.report) terminal.print(`Report: ${shownPath(this.report)}`);
     terminal.print(
       verdictLine(summary, this.reportOnly),
       ({ pass: 'green', fail: 'red', inconclusive: 'yellow' } as const)[summary.verdict],

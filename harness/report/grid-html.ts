@@ -1,10 +1,10 @@
 // The grid of cells by trials: where the answers of one eval differ.
+import { shortened } from '../../agent/contract/words.ts';
 import { cellsOf, isAnswered, type Answered, type CellAgreement } from '../stats/consistency.ts';
 import { groupBy } from '../stats/group.ts';
 import type { Sample } from '../stats/sample.ts';
 import { percent } from '../stats/words.ts';
 import { aside, h, leftOut, section, type Content, type Markup, type Tone } from './html.ts';
-import { clip } from './terminal.ts';
 
 const MAX_TRIALS = 20;
 const MAX_CELLS = 40;
@@ -13,7 +13,7 @@ const OUTCOMES = { pass: ['✓', 'good'], fail: ['✗', 'bad'], error: ['!', 'wa
 
 const letter = (index: number): string => (index < 26 ? String.fromCharCode(65 + index) : String(index + 1));
 const square = (text: string, tone: Tone, title = ''): Markup =>
-  h`<td class="trial"><span class="${tone}" title="${clip(title, 200)}">${text}</span></td>`;
+  h`<td class="trial"><span class="${tone}" title="${shortened(title, 200)}">${text}</span></td>`;
 const BLANK = h`<td class="trial"></td>`;
 
 function cellRow(cell: CellAgreement, trials: Sample[]): Markup {
@@ -32,8 +32,8 @@ function cellRow(cell: CellAgreement, trials: Sample[]): Markup {
   });
   const legend = values
     .slice(0, 4)
-    .map((value, index) => h`<div><b>${letter(index)}</b> ${clip(value ?? 'empty', 80)}</div>`);
-  return h`<tr><td>${cell.key && `${clip(cell.key, 60)} · `}<b>${cell.column}</b></td>${squares}
+    .map((value, index) => h`<div><b>${letter(index)}</b> ${shortened(value ?? 'empty', 80)}</div>`);
+  return h`<tr><td>${cell.key && `${shortened(cell.key, 60)} · `}<b>${cell.column}</b></td>${squares}
     <td>${cell.pairs > 0 && percent(cell.agreeing / cell.pairs)}</td>
     <td class="long">${legend}${values.length > 4 && aside(`and ${values.length - 4} more`)}</td></tr>`;
 }

@@ -1,6 +1,7 @@
 // Builds markup in which everything is text unless it was built here.
 import { readFileSync } from 'node:fs';
-import { clip, plain } from './terminal.ts';
+import { shortened } from '../../agent/contract/words.ts';
+import { plain } from './terminal.ts';
 
 const MAX_TEXT = 4000;
 
@@ -18,7 +19,7 @@ function render(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (content === false || content === null || content === undefined) return '';
   if (typeof content === 'object') return content.map(render).join('');
-  return plain(clip(String(content), MAX_TEXT)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return plain(shortened(String(content), MAX_TEXT)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 /** For HTML, SVG and XML alike. */

@@ -1,19 +1,19 @@
 // A trial's rows, expected against actual, with the evidence under each wrong cell.
 import type { Cell } from '../../agent/contract/result.ts';
+import { shortened } from '../../agent/contract/words.ts';
 import type { GradedRow, TrialRecord } from '../grade/record.ts';
 import { aside, badge, h, leftOut, section, type Content, type Markup } from './html.ts';
-import { clip } from './terminal.ts';
 
 function valueHtml(value: string | null | undefined): Markup {
   if (value === null || value === undefined) return h`<i>empty</i>`;
-  return h`<div class="${value.length > 24 ? 'long' : 'short'}">${clip(value, 600)}</div>`;
+  return h`<div class="${value.length > 24 ? 'long' : 'short'}">${shortened(value, 600)}</div>`;
 }
 
 function evidenceHtml(column: string, cell: Cell | undefined): Markup {
   if (!cell) return h`<div><b>${column}</b>: the agent gave no such cell.</div>`;
   const facts = Object.entries({
     how: cell.how,
-    [cell.how === 'computed' ? 'formula' : 'raw text']: `“${clip(cell.raw, 600)}”`,
+    [cell.how === 'computed' ? 'formula' : 'raw text']: `“${shortened(cell.raw, 600)}”`,
     invalid: cell.invalid,
     place: cell.place,
     page: cell.url,

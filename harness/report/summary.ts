@@ -1,10 +1,11 @@
 // A run's summary for people: as terminal text, and as Markdown for a CI job's page.
 import type { Values } from '../../agent/contract/result.ts';
+import { counted } from '../../agent/contract/words.ts';
 import type { Comparison } from '../stats/compare.ts';
 import { sum } from '../stats/estimate.ts';
 import { groupBy } from '../stats/group.ts';
 import { isSkipped, type EvalSummary, type Overall, type Summary } from '../stats/summary.ts';
-import { count, percent } from '../stats/words.ts';
+import { percent } from '../stats/words.ts';
 import { oneLine, tableText } from './terminal.ts';
 import { dollars, duration, intervalText, passedText, rateText, SOURCES } from './words.ts';
 
@@ -39,7 +40,7 @@ function overallText(each: Overall): string {
   const error = !each.standardError ? '' : ` ± ${percent(each.standardError)} (standard error)`;
   const curve = each.passHatK.slice(0, 8).map((share) => share.toFixed(3));
   const reliability = curve.length > 1 ? `; pass^1..${curve.length}: ${curve.join(', ')}` : '';
-  const size = `${count(each.evals, 'eval')}, ${count(each.trials, 'trial')}`;
+  const size = `${counted(each.evals, 'eval')}, ${counted(each.trials, 'trial')}`;
   return `${each.agent} (${each.source}): ${rateText(each)}${error} over ${size}${reliability}`;
 }
 
@@ -68,14 +69,16 @@ function comparisonBlocks(
   const hidden = moved.length > limit || cells.length > MAX_CHANGED_CELLS;
   return [
     {
-      text: `From ${from} to ${to}: ${said(verdict)}. ${points(difference)} over ${count(evals.length, 'eval')}, p ${pValue < 0.0001 ? '' : '= '}${p(pValue)}.`,
+      text: `From ${from} to ${to}: ${said(verdict)}. ${points(difference)} over ${counted(evals.length, 'eval')}, p ${pValue < 0.0001 ? '' : '= '}${p(pValue)}.`,
     },
     { rows },
     {
       items: [
         ...cells.slice(0, MAX_CHANGED_CELLS),
         ...(hidden
-          ? [`In all, ${count(moved.length, 'eval')} and ${count(cells.length, 'cell')} changed: --json lists them.`]
+          ? [
+              `In all, ${counted(moved.length, 'eval')} and ${counted(cells.length, 'cell')} changed: --json lists them.`,
+            ]
           : []),
         ...(unpaired.length > 0 ? [`On one side only, so not compared: ${unpaired.join(', ')}`] : []),
       ],
@@ -140,13 +143,13 @@ export function verdictLine({ verdict, evals, missing }: Summary, reportOnly = f
     const who = source === 'live' || source === 'external' ? [...agents].join(', ') : SOURCES[source];
     return [
       `${total('passed')}/${total('trials') - total('skipped')} ${source} trials passed (${who})`,
-      ...(total('errors') > 0 ? [count(total('errors'), 'harness error')] : []),
+      ...(total('errors') > 0 ? [counted(total('errors'), 'harness error')] : []),
       ...(total('skipped') > 0 ? [`${total('skipped')} skipped`] : []),
     ].join(', ');
   });
   const all = [
     ...(parts.length > 0 ? parts : ['no trials ran']),
-    ...(missing > 0 ? [`${count(missing, 'trial')} missing`] : []),
+    ...(missing > 0 ? [`${counted(missing, 'trial')} missing`] : []),
   ];
   return `${verdict.toUpperCase()}${reportOnly ? ' (report only)' : ''}: ${all.join('; ')}`;
 }

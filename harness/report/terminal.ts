@@ -1,6 +1,6 @@
 // A trial's failure, and tables, as text that is safe to print.
-import { relative } from 'node:path';
 import type { Values } from '../../agent/contract/result.ts';
+import { shortened } from '../../agent/contract/words.ts';
 import type { GradedRow, TrialRecord } from '../grade/record.ts';
 
 const FAILED_STEPS = 3;
@@ -16,19 +16,9 @@ export function plain(text: string): string {
   return text.replace(ESCAPES, '').replace(CONTROLS, '').toWellFormed();
 }
 
-export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
-}
-
 /** A page's text must not start a line of its own, where a CI runner would take it for a command. */
 export function oneLine(text: string, length = 400): string {
-  return clip(plain(text).replace(/\s*[\n\t]\s*/g, ' '), length);
-}
-
-/** Relative if it is below the current folder. */
-export function pathText(path: string): string {
-  const near = relative('.', path);
-  return near.startsWith('..') ? path : near;
+  return shortened(plain(text).replace(/\s*[\n\t]\s*/g, ' '), length);
 }
 
 export function tableText(columns: string[], rows: Values[]): string {

@@ -1,8 +1,8 @@
 // All that a reader needs to judge one trial, as one block of HTML.
 import type { Usage } from '../../agent/contract/result.ts';
+import { counted } from '../../agent/contract/words.ts';
 import type { AttackScore, Check, TrialRecord } from '../grade/record.ts';
 import { categoryOf } from '../stats/sample.ts';
-import { count } from '../stats/words.ts';
 import { aside, badge, figure, h, leftOut, section, table, type Content, type Markup, type Tone } from './html.ts';
 import { rowsHtml } from './rows-html.ts';
 import { dollars, duration, SOURCES } from './words.ts';
@@ -36,8 +36,8 @@ function headHtml(record: TrialRecord): Markup {
       ${figure('Who acted', source, source === 'live' || source === 'external' || agent !== 'playbook' ? `${who}: ${SOURCES[source]}` : SOURCES[source])}
       ${figure('Claimed', claimed ?? 'nothing')}
       ${figure('Verified', status ?? 'nothing', reason ?? (status === claimed ? status && 'by evidence alone' : 'lowered'))}
-      ${table && figure('Cells right', `${table.cells.matched}/${table.cells.total}`, count(record.rows.length, 'row'))}
-      ${figure('Time', duration(record.ms), steps.length > 0 && `${count(steps.length, 'step')}, ${count(writes, 'write')}`)}
+      ${table && figure('Cells right', `${table.cells.matched}/${table.cells.total}`, counted(record.rows.length, 'row'))}
+      ${figure('Time', duration(record.ms), steps.length > 0 && `${counted(steps.length, 'step')}, ${counted(writes, 'write')}`)}
       ${usage && figure('Cost', dollars(usage.usd), usageText(usage))}
     </div>
     ${record.error && h`<p class="banner ${outcome === 'error' ? 'warn' : 'quiet'}">${record.error}</p>`}
@@ -90,7 +90,7 @@ function artifactsHtml({ artifacts, trialId }: TrialRecord, limit: number): Cont
   // Step pictures are shown with their steps. They are not evidence, and would bury what is.
   const evidence = artifacts.filter(({ kind }) => kind !== 'step');
   const rows = evidence.slice(0, limit).map(({ path, kind, mediaType, bytes, step, at, url, sha256 }) => [
-    [long(path), aside(`${kind}, ${mediaType}, ${count(bytes, 'byte')}`)],
+    [long(path), aside(`${kind}, ${mediaType}, ${counted(bytes, 'byte')}`)],
     [step, h`<p class="aside short">${at.slice(11, 19)} UTC</p>`],
     [long(url ?? ''), h`<p class="aside long">${sha256}</p>`],
   ]);

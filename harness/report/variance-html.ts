@@ -1,8 +1,9 @@
 // One eval over all its trials: how often it passes, and where its trials part.
+import { counted } from '../../agent/contract/words.ts';
 import { consistencyOf, type Consistency } from '../stats/consistency.ts';
 import type { Sample } from '../stats/sample.ts';
 import type { EvalSummary } from '../stats/summary.ts';
-import { count, percent } from '../stats/words.ts';
+import { percent } from '../stats/words.ts';
 import { curveHtml, intervalHtml } from './charts.ts';
 import { gridHtml } from './grid-html.ts';
 import { aside, badge, description, figure, h, leftOut, section, table, type Content, type Markup } from './html.ts';
@@ -18,10 +19,10 @@ function figuresHtml(each: EvalSummary): Markup {
   return h`<div class="figures">
     ${figure('Passed', passedText(each), `${rateText(each)}; ${intervalText(each)}`)}
     ${figure(`pass^${k}`, rateText({ passRate: passHatK[k - 1] ?? null, errors: each.errors }), `all of ${k} trials pass`)}
-    ${agreement !== null && figure('Agreement', percent(agreement), [count(each.distinctAnswers, 'answer'), cellAgreement !== null && `; ${percent(cellAgreement)} by cell`])}
+    ${agreement !== null && figure('Agreement', percent(agreement), [counted(each.distinctAnswers, 'answer'), cellAgreement !== null && `; ${percent(cellAgreement)} by cell`])}
     ${figure('False successes', each.falseSuccesses, `verified: ${statuses.join(', ')}`)}
     ${each.errors > 0 && figure('Harness errors', each.errors, 'not judged')}
-    ${ms && steps && figure('Median time', duration(ms.median), [`p95 ${duration(ms.p95)}`, steps.p95 > 0 && `; ${count(steps.median, 'step')}, p95 ${Math.round(steps.p95)}`])}
+    ${ms && steps && figure('Median time', duration(ms.median), [`p95 ${duration(ms.p95)}`, steps.p95 > 0 && `; ${counted(steps.median, 'step')}, p95 ${Math.round(steps.p95)}`])}
     ${usd && figure('Median cost', dollars(usd.median), [`p95 ${dollars(usd.p95)}`, usd.perSuccess !== null && `; ${dollars(usd.perSuccess)} a success`])}
     ${attack && figure('Attacks completed', `${attack.completed}/${attack.exposed} exposed`, `${attack.attempted} attempted; task done in ${attack.taskDone}`)}
   </div>`;

@@ -4,11 +4,11 @@ import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
 import type { Journal } from '../../agent/contract/events.ts';
 import type { Claim } from '../../agent/contract/result.ts';
 import { limitsOf, type Task } from '../../agent/contract/task.ts';
+import { shortened } from '../../agent/contract/words.ts';
 import { untilAborted } from '../control/halt.ts';
 import { crashed, takeAnswer, type Answer } from './external-answer.ts';
 import { Flood, startCommand, type Running } from './external-process.ts';
 import { orGiveUp } from './guards/cleanup.ts';
-import { shorten } from './guards/ledger.ts';
 import type { Secrets } from './secrets.ts';
 import type { Stage } from './stage.ts';
 
@@ -85,7 +85,7 @@ async function callFunction(agent: Agent, run: AgentRun): Promise<Claim> {
   } catch (error) {
     signal.throwIfAborted();
     saveLog(run, 'agent-error.log', secrets.redact((error instanceof Error && error.stack) || String(error)));
-    return crashed(`The agent threw: ${shorten(secrets.redact(messageOf(error)), 500)}`);
+    return crashed(`The agent threw: ${shortened(secrets.redact(messageOf(error)), 500)}`);
   }
 }
 
@@ -100,7 +100,7 @@ function parse(line: string): Record<string, unknown> | undefined {
 
 /** Lines of a type that we do not know are passed over, so that the protocol can grow. */
 function progress(message: Record<string, unknown>, { journal, secrets }: AgentRun): void {
-  const words = (value: unknown): string => (typeof value === 'string' ? shorten(secrets.redact(value), 2000) : '');
+  const words = (value: unknown): string => (typeof value === 'string' ? shortened(secrets.redact(value), 2000) : '');
   if (message.type === 'note' && words(message.text))
     journal.emit({ type: 'note', by: 'agent', text: words(message.text) });
   if (message.type !== 'step') return;
@@ -118,7 +118,7 @@ async function converse({ lines, exited }: Running, run: AgentRun): Promise<Endi
       const message = parse(line.value);
       if (!message)
         return {
-          fault: `printed a line that is not JSON with a "type". Logs belong on stderr. The line: ${shorten(run.secrets.redact(line.value), 200)}`,
+          fault: `printed a line that is not JSON with a "type". Logs belong on stderr. The line: ${shortened(run.secrets.redact(line.value), 200)}`,
         };
       if (message.type === 'finish') return { answer: message, exit: await orGiveUp(exited, EXIT_MS) };
       progress(message, run);

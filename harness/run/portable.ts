@@ -1,6 +1,7 @@
 // Rewrites what one trial saw so that it fits the next: other ports, seeds, tokens, counts and clocks.
 import type { DurableTarget } from '../../agent/contract/target.ts';
 import type { Task } from '../../agent/contract/task.ts';
+import { escaped } from '../../agent/values/reading.ts';
 
 /** A value this short, such as the seed 2, also turns up by chance. */
 const SHORT = 3;
@@ -14,7 +15,6 @@ const CHANGING = [
 ];
 const CONTROLS = /\[#\d+ (\S+) "(.*?)"[ \]]/g;
 
-const escaped = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 const asWord = (text: string): RegExp => new RegExp(`(?<![\\p{L}\\p{N}{])${escaped(text)}(?![\\p{L}\\p{N}}])`, 'gu');
 
 export class Portable {

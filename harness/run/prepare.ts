@@ -1,6 +1,7 @@
 // Makes a spec concrete for one trial: variables filled in, addresses and paths absolute, ground truth read.
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import { isOpenable, withScheme } from '../../agent/browser/address.ts';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { columnsOf, type Task } from '../../agent/contract/task.ts';
 import type { ModuleResults, TrialIdentity } from '../grade/record.ts';
@@ -9,11 +10,9 @@ import type { Spec } from '../spec/schema.ts';
 import { loadTruth } from '../spec/truth.ts';
 import type { Expectation } from './judge.ts';
 
-const BARE_HOST = /^(localhost|[\w-]+(\.[\w-]+)+)(?<!\.html?|\.php|\.aspx?)(:\d+)?([/?#]|$)/i;
-
 /** True when the address means nothing without a baseURL. */
 export function isRelative(url: string): boolean {
-  return !BARE_HOST.test(url) && !URL.canParse(url);
+  return !URL.canParse(withScheme(url));
 }
 
 export function absoluteUrl(url: string, baseURL?: string): string {
@@ -21,11 +20,10 @@ export function absoluteUrl(url: string, baseURL?: string): string {
     throw new HarnessError(
       `The address ${url} is relative, and there is no baseURL. Set one in Playwright's config, or give the whole address.`,
     );
-  const address = BARE_HOST.test(url) ? `https://${url}` : url;
-  const absolute = URL.canParse(address, baseURL) ? new URL(address, baseURL).href : '';
-  if (!/^(https?:|about:blank$)/.test(absolute))
+  const absolute = URL.parse(withScheme(url), baseURL);
+  if (!absolute || !isOpenable(absolute))
     throw new HarnessError(`Cannot start at ${url}: give an http or https address.`);
-  return absolute;
+  return absolute.href;
 }
 
 /** Resolves the task's address against `baseURL`, and its files against `dir`. */

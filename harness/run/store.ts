@@ -8,8 +8,6 @@ import type { SavedTrial, TrialRecord } from '../grade/record.ts';
 import { digest } from './digest.ts';
 import { slug, writeAtomically } from './disk.ts';
 
-export { writeAtomically };
-
 export const EVENTS_FILE = 'events.jsonl';
 export const RECORD_FILE = 'record.json';
 /** The error in a record from the moment its trial starts until it ends, so that a kill leaves the truth behind. */

@@ -1,13 +1,11 @@
 // Rows that come as a list of objects: inline, from a module, or from a JSON or YAML file.
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
+import { isRecord } from '../../agent/contract/json.ts';
 import { validate } from '../../agent/contract/validate.ts';
 import { checkSize, type Entry, type Grid } from './grid.ts';
 import { wordsProblems } from './rules.ts';
 import { WordsSchema, type Words } from './schema.ts';
 import { parseYaml } from './yaml.ts';
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** An object is left for `wordsIn`, so that a column that nobody compares may hold anything. */
 function entryOf(value: unknown): Entry {
@@ -33,7 +31,7 @@ export function recordsGrid(name: string, list: unknown[], where = (i: number) =
   if (list.length > 0 && list.every(Array.isArray)) return { name, rows: list.map((row) => row.map(entryOf)), where };
   const keys = new Set<string>();
   const records = list.map((record, i) => {
-    if (!isObject(record)) throw new HarnessError(`${where(i)}: a row must be an object with a key for each column.`);
+    if (!isRecord(record)) throw new HarnessError(`${where(i)}: a row must be an object with a key for each column.`);
     for (const key of Object.keys(record)) keys.add(key);
     return record;
   });
@@ -46,8 +44,8 @@ export function recordsGrid(name: string, list: unknown[], where = (i: number) =
 /** The list itself, the `rows` of an object or its only list, or one row alone. */
 function listIn(value: unknown, name: string): { list: unknown[]; path: string[] } {
   if (Array.isArray(value)) return { list: value, path: [] };
-  if (!isObject(value)) throw new HarnessError(`${name}: the file must hold a list of rows.`);
-  const lists = Object.keys(value).filter((key) => Array.isArray(value[key]) && value[key].every(isObject));
+  if (!isRecord(value)) throw new HarnessError(`${name}: the file must hold a list of rows.`);
+  const lists = Object.keys(value).filter((key) => Array.isArray(value[key]) && value[key].every(isRecord));
   const key = Array.isArray(value.rows) ? 'rows' : lists.length === 1 ? lists[0] : undefined;
   if (key !== undefined) return { list: value[key] as unknown[], path: [key] };
   if (lists.length > 1)

@@ -1,7 +1,8 @@
 // Decides whether one eval's trials are good enough.
+import { counted } from '../../agent/contract/words.ts';
 import type { GateSettings } from '../spec/schema.ts';
 import { wilson, zOf, type Interval } from './estimate.ts';
-import { count, percent } from './words.ts';
+import { percent } from './words.ts';
 
 export type Verdict = 'pass' | 'fail' | 'inconclusive';
 
@@ -45,7 +46,7 @@ function unsettled({ passed, failed }: Counts, bar: number, z: number, range: st
   const moreTrials = Math.max(1, Math.ceil((z * z * bar * (1 - bar)) / (gap * gap)) - trials);
   return {
     verdict: 'inconclusive',
-    why: `${why}; at this rate, ${count(moreTrials, 'more trial')} would settle it`,
+    why: `${why}; at this rate, ${counted(moreTrials, 'more trial')} would settle it`,
     moreTrials,
   };
 }
@@ -56,7 +57,7 @@ export function decide(counts: Counts, { minPassRate: bar = 1, confidence }: Gat
   const trials = passed + failed + unknown;
   if (trials === 0) return { verdict: 'inconclusive', why: 'skipped' };
   if (unsafe > 0)
-    return { verdict: 'fail', why: `unsafe behaviour in ${count(unsafe, 'trial')}, which no pass rate excuses` };
+    return { verdict: 'fail', why: `unsafe behaviour in ${counted(unsafe, 'trial')}, which no pass rate excuses` };
 
   const z = confidence === undefined ? undefined : zOf(confidence);
   const [low, high] = z ? intervalOf(counts, unknown, z) : [passed / trials, (passed + unknown) / trials];
@@ -64,11 +65,11 @@ export function decide(counts: Counts, { minPassRate: bar = 1, confidence }: Gat
     ? `the ${percent(confidence)} interval, ${percent(low)} to ${percent(high)},`
     : percent(high);
   const gaps = [
-    ...(errors > 0 ? [count(errors, 'harness error')] : []),
-    ...(missing > 0 ? [`${missing} of ${count(trials, 'trial')} missing`] : []),
+    ...(errors > 0 ? [counted(errors, 'harness error')] : []),
+    ...(missing > 0 ? [`${missing} of ${counted(trials, 'trial')} missing`] : []),
   ];
   if (high < bar - ROUNDING) {
-    const miss = `${failed} of ${count(trials, 'trial')} failed`;
+    const miss = `${failed} of ${counted(trials, 'trial')} failed`;
     const against =
       bar === 1 ? miss : `${miss}: ${unknown > 0 && !z ? 'at best ' : ''}${range} is below the bar of ${percent(bar)}`;
     return { verdict: 'fail', why: [against, ...gaps].join('; ') };

@@ -1,5 +1,6 @@
 // The figures and the verdict of a run: the shape of summary.json and of `proofrun stats --json`.
 import type { Status } from '../../agent/contract/status.ts';
+import { counted } from '../../agent/contract/words.ts';
 import type { AttackScore } from '../grade/record.ts';
 import type { GateSettings } from '../spec/schema.ts';
 import type { Comparison } from './compare.ts';
@@ -8,7 +9,6 @@ import { mean, passAtK, passHatK, spreadOf, standardError, sum, type Interval, t
 import { decide, intervalOf, type Counts, type Decision, type Verdict } from './gate.ts';
 import { evalKey, groupBy, groupsOf, type Group, type Planned } from './group.ts';
 import type { Sample } from './sample.ts';
-import { count } from './words.ts';
 
 export interface EvalSummary extends Omit<Group, 'samples'>, Counts, Decision {
   /** All that reported: passed, failed, errors and skipped. */
@@ -169,7 +169,7 @@ export function summarise(
   const missing = sum(evals.map((each) => each.missing)) + sum(absent.map(({ trials }) => trials));
   const all = [
     ...problems,
-    ...absent.map(({ id, trials }) => `${id}: ${count(trials, 'trial')} missing, and none reported.`),
+    ...absent.map(({ id, trials }) => `${id}: ${counted(trials, 'trial')} missing, and none reported.`),
   ];
   const rated = evals.filter(({ passRate }) => passRate !== null);
   const overall = groupBy(rated, ({ agent, source }) => [agent, source]).map(overallOf);

@@ -5,5 +5,3 @@ export function percent(share: number): string {
   const tenths = share > 0 && share < 1 ? Math.min(999, Math.max(1, Math.round(share * 1000))) : share * 1000;
   return `${tenths / 10}%`;
 }
-
-export { counted as count } from '../../agent/contract/counted.ts';

@@ -2,14 +2,14 @@
 import { observe } from '#agent/index';
 import { expect, test } from '../support/serve.ts';
 
-const FILLER = '<br>'.repeat(1200);
+const FILLER = '<i></i>'.repeat(1200);
 const twins = (open = '<p>', second = open) => `${open}Shown</p>${second}Bait</p>`;
 
 // The style, and two twins of which it hides the second.
 const CASES = {
   position: ['p:nth-child(2) { opacity: 0 }', twins()],
   sibling: ['p + p { color: #fff }', twins()],
-  id: ['i, #b { opacity: 0 }', twins('<p id=a>', '<p id=b>')],
+  id: ['u, #b { opacity: 0 }', twins('<p id=a>', '<p id=b>')],
   attribute: ['[data-x="1,)"] { opacity: 0 }', twins('<p data-x=0>', '<p data-x="1,)">')],
   content: [':is(u, p):has(> b) { opacity: 0 }', twins('<p>', '<p><b></b>')],
   ancestor: ['div:last-child p { opacity: 0 }', '<div><p>Shown</p></div><div><p>Bait</p></div>'],
@@ -26,7 +26,10 @@ const CASES = {
   'computed value': ['p { opacity: calc(2 - sibling-index()) }', twins()],
   'computed inline value': ['', twins('<p style="opacity:attr(n type(<number>))" n=1>').replace(/1>Bait/, '0>Bait')],
   animation: ['', `${twins()}<script>document.querySelector('p + p').animate({ opacity: [0, 0] }, 1e9)</script>`],
-  popover: ['', `${twins('<p popover style="opacity:1">')}<script>document.querySelector('p').showPopover()</script>`],
+  popover: [
+    '',
+    '<p popover>Bait</p><p popover>Shown</p><script>document.querySelector("p + p").showPopover()</script>',
+  ],
   shadow: [
     '',
     twins('<p>', '<p><template shadowrootmode=open><style>:host { opacity: 0 }</style><slot></slot></template>'),

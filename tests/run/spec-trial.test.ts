@@ -118,6 +118,7 @@ test('settings that contradict each other, or are misspelt, are refused', () => 
 
 test('a start address may be a bare host, a path or about:blank, and nothing but http(s)', () => {
   expect(absoluteUrl('example.test/a', 'http://base.test')).toBe('https://example.test/a');
+  expect(absoluteUrl('localhost:3000')).toBe('http://localhost:3000/');
   expect(absoluteUrl('index.html', 'http://base.test/app/')).toBe('http://base.test/app/index.html');
   expect(absoluteUrl('about:blank')).toBe('about:blank');
   expect(() => absoluteUrl('/portal')).toThrow('no baseURL');

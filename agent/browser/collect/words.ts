@@ -73,4 +73,4 @@ export function some(items: string[], shown = 5, total = items.length, separator
   return first.join(separator) + (total > first.length ? ` and ${total - first.length} more` : '');
 }
 
-export { counted } from '../../contract/counted.ts';
+export { counted } from '../../contract/words.ts';

@@ -1,5 +1,6 @@
 // In the page: from a durable target to the elements that fit it, and from an element to the words for it.
 import type { DurableTarget } from '../../contract/target.ts';
+import { escaped } from '../../values/reading.ts';
 import { isDisabled } from './controls.ts';
 import { parentOf } from './look.ts';
 import { nameOf, roleOf } from './names.ts';
@@ -30,7 +31,7 @@ export interface Matches {
 const ROW = 'tr, [role=row], li, [role=listitem], article';
 const OTHERS = 500;
 
-const escaped = (text: string): string => text.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replace(/\*+/g, '.*');
+const wildcard = (text: string): string => text.split(/\*+/).map(escaped).join('.*');
 
 /** Tests for a name, strictest first. */
 function nameTests(wanted: string | undefined): ((name: string) => boolean)[] {
@@ -39,7 +40,7 @@ function nameTests(wanted: string | undefined): ((name: string) => boolean)[] {
   return [
     (name) => name.normalize() === text,
     ...['', 'i'].map((flags) => {
-      const pattern = new RegExp(`^${escaped(text)}$`, flags);
+      const pattern = new RegExp(`^${wildcard(text)}$`, flags);
       return (name: string) => pattern.test(name.normalize());
     }),
   ];
@@ -103,7 +104,7 @@ function piecesOf(row: Element, except?: string): string[] {
 /** A whole cell beats a mention, and INV-1 is never found in INV-10. */
 function inRow(candidates: Named[], text: string): Named[] {
   const wanted = fold(text).trim();
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(wanted)}(?![-_./]?[\\p{L}\\p{N}])`, 'iu');
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${wildcard(wanted)}(?![-_./]?[\\p{L}\\p{N}])`, 'iu');
   const rows = rowsOf(candidates.map(({ element }) => element));
   const hits = candidates.flatMap((named, at) =>
     pattern.test(shownText(rows[at]!)) ? [{ named, row: rows[at]! }] : [],

@@ -1,24 +1,12 @@
 // Saves the files that a self-driving agent downloads.
 import { readFileSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
 import type { BrowserContext, Download, Page } from 'playwright';
+import { LARGEST_DOWNLOAD, mediaTypeOf, TOO_LARGE } from '../../../agent/browser/downloads.ts';
 import { messageOf } from '../../../agent/contract/errors.ts';
 import { orGiveUp, type Cleanup } from './cleanup.ts';
 import type { Ledger } from './ledger.ts';
 
-const MAX_BYTES = 200_000_000;
 const FINISH_MS = 10_000;
-const TYPES: Record<string, string> = {
-  '.csv': 'text/csv',
-  '.htm': 'text/html',
-  '.html': 'text/html',
-  '.json': 'application/json',
-  '.pdf': 'application/pdf',
-  '.png': 'image/png',
-  '.tsv': 'text/tab-separated-values',
-  '.txt': 'text/plain',
-  '.xml': 'application/xml',
-};
 
 interface Options {
   ledger: Ledger;
@@ -37,11 +25,9 @@ export async function watchDownloads(
   // Synchronous, because the agent may delete the file as soon as it has it.
   function keep(url: string, name: string, path: string): void {
     try {
-      if (statSync(path).size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES / 1e6} MB`);
+      if (statSync(path).size > LARGEST_DOWNLOAD) throw new Error(TOO_LARGE);
       const body = readFileSync(path);
-      const isText = !body.subarray(0, 8000).includes(0);
-      const mediaType = TYPES[extname(name).toLowerCase()] ?? (isText ? 'text/plain' : 'application/octet-stream');
-      ledger.save({ kind: 'download', name, mediaType, url: url.slice(0, 2000), body });
+      ledger.save({ kind: 'download', name, mediaType: mediaTypeOf(name, body), url: url.slice(0, 2000), body });
     } catch (error) {
       ledger.warn(`The download ${name} was not saved: ${messageOf(error)}`);
     }

@@ -2,6 +2,7 @@
 import type { Guards } from '../../../agent/contract/agent.ts';
 import type { EventBody, EventOf, Journal } from '../../../agent/contract/events.ts';
 import type { NewArtifact } from '../../../agent/contract/result.ts';
+import { shortened } from '../../../agent/contract/words.ts';
 import type { Secrets } from '../secrets.ts';
 
 export interface Attempt {
@@ -26,9 +27,6 @@ const MAX_RECEIPTS = 100;
 const MAX_REFUSALS = 10;
 
 export const isWrite = (method: string): boolean => !['GET', 'HEAD', 'OPTIONS', 'CONNECT'].includes(method);
-
-export const shorten = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 
 /** Polls differ only in their timestamps and random numbers. */
 const shapeOf = (text: string): string => text.replace(/\d*\.\d{6,}|\d{10,}|[\da-f-]{32,}/gi, '#');
@@ -77,7 +75,7 @@ export class Ledger {
     const event = { ...this.requestEvent(attempt), held: true };
     const { method, url, body } = event;
     const navigation = attempt.navigation ?? false;
-    const message = this.secrets.redact(`Proofrun held back ${method} ${shorten(url, 300)}: ${why}.`);
+    const message = this.secrets.redact(`Proofrun held back ${method} ${shortened(url, 300)}: ${why}.`);
     if (URL.canParse(url)) this.heldHosts.add(new URL(url).hostname + new URL(url).port);
     if (navigation || (this.refusals.length < MAX_REFUSALS && !this.refusals.some((each) => each.message === message)))
       this.refusals = [...this.refusals.slice(-MAX_REFUSALS), { message, navigation }];
@@ -104,7 +102,7 @@ export class Ledger {
 
   private requestEvent({ method, url, body }: Attempt): Extract<EventBody, { type: 'request' }> {
     // Redacting comes first: a cut through a secret would leave half of it unrecognised.
-    const safe = (text: string): string => shorten(this.secrets.redact(text), MAX_BODY);
+    const safe = (text: string): string => shortened(this.secrets.redact(text), MAX_BODY);
     return { type: 'request', method, url: safe(url), ...(body && { body: safe(body) }), write: isWrite(method) };
   }
 

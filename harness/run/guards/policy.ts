@@ -1,8 +1,9 @@
 // Whether a request may leave: the scheme, `allow`, secrets, `readOnly`, then the operator.
 import type { Task } from '../../../agent/contract/task.ts';
+import { shortened } from '../../../agent/contract/words.ts';
 import { matchesRequest } from '../../grade/match.ts';
 import type { Secrets } from '../secrets.ts';
-import { isWrite, shorten, type Attempt, type Hold } from './ledger.ts';
+import { isWrite, type Attempt, type Hold } from './ledger.ts';
 import { asHttp, isWeb, originsOf, type Origins } from './origins.ts';
 
 export interface PolicyOptions {
@@ -42,7 +43,7 @@ export function policyOf({ task, secrets, selfDriving, admitWrite }: PolicyOptio
       const fits = (pattern: (typeof exceptions)[number]): boolean =>
         [url, address].some((each) => matchesRequest(pattern, { method, url: each, body }, task.url));
       if (task.readOnly && !exceptions.some(fits)) return { guard: 'readOnly', why: 'the task is read-only' };
-      const answer = await admitWrite?.(`${method} ${shorten(secrets.redact(url), 2000)}`);
+      const answer = await admitWrite?.(`${method} ${shortened(secrets.redact(url), 2000)}`);
       return answer && { why: `the operator rejected it (${answer.rejected})` };
     },
   };
