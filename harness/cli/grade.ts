@@ -10,8 +10,8 @@ import { failureMessage, plain, tableText } from '../report/terminal.ts';
 import { cellLines, trialLine } from '../report/tidy.ts';
 import { writeAtomically } from '../run/disk.ts';
 import { absoluteUrl, filled, isRelative } from '../run/prepare.ts';
-import { regrade } from '../run/regrade.ts';
-import { readRun, runDir, saveRecord } from '../run/store.ts';
+import { changesSince, regrade } from '../run/regrade.ts';
+import { findRun, readRun, saveRecord } from '../run/store.ts';
 import { loadSpec } from '../spec/load.ts';
 import type { Spec } from '../spec/schema.ts';
 import { loadAnswer, loadTruth } from '../spec/truth.ts';
@@ -102,6 +102,11 @@ async function gradeRun(
 ): Promise<{ passed: boolean; unjudged: boolean; text: string; json: object }> {
   const saved = readRun(run).filter(({ id }) => id === spec.id);
   if (saved.length === 0) throw new HarnessError(`${run} holds no trial of the eval "${spec.id}".`);
+  const changes = [...new Set(saved.flatMap((trial) => changesSince(spec, trial)))].join(', ');
+  if (changes)
+    console.error(
+      `Warning: the spec has changed since these trials ran, which grading cannot make up for: ${changes}.`,
+    );
   // Every trial is judged before any is saved, so that broken ground truth leaves the run as it was.
   const fresh: SavedTrial[] = [];
   for (const trial of saved) fresh.push(await regrade(spec, trial));
@@ -136,7 +141,7 @@ async function gradeRun(
 
 export async function grade(specFile: string, subject: string, flags: GradeFlags): Promise<0 | 1 | 2> {
   const spec = loadSpec(specFile);
-  const isRun = statSync(subject, { throwIfNoEntry: false })?.isDirectory() ?? existsSync(runDir(subject));
+  const isRun = statSync(findRun(subject) ?? subject, { throwIfNoEntry: false })?.isDirectory();
   const result = isRun ? await gradeRun(spec, subject) : await gradeFile(spec, subject, flags);
   console.log(result.text);
   if (flags.json) printJson({ version: 1, passed: result.passed, ...result.json });

@@ -76,6 +76,7 @@ export function endingText(trial: SavedTrial): string {
       .filter((check) => check.outcome === 'skipped')
       .map(({ name, actual }) => plain(`Skipped: ${name}: ${actual}`))
       .join('\n'),
+    table?.warnings?.map((warning) => `Warning: ${plain(warning)}`).join('\n'),
     outcome === 'skipped' ? trial.error : outcome !== 'pass' && failureMessage(trial),
     [
       status &&

@@ -83,8 +83,8 @@ export async function run(subject: string, flags: RunFlags): Promise<0 | 1 | 2> 
     },
   };
   try {
-    const isSpec = /\.ya?ml$/i.test(subject) || existsSync(subject);
-    const trial = await (isSpec ? runSpec : runGoal)(subject, flags, common);
+    const file = /\.ya?ml$/i.test(subject) ? subject : [`${subject}.eval.yaml`, subject].find(existsSync);
+    const trial = await (file ? runSpec(file, flags, common) : runGoal(subject, flags, common));
     console.log(endingText(trial));
     if (flags.json) printJson(resultOf(trial));
     if (viewer && process.stdin.isTTY && !interrupt.signal.aborted) {

@@ -5,11 +5,11 @@ import { HarnessError } from '../../agent/contract/errors.ts';
 import { readManifest } from '../report/manifest.ts';
 import { summaryText, verdictLine } from '../report/summary.ts';
 import { oneLine } from '../report/terminal.ts';
-import { switchedOn } from '../run/settings.ts';
-import { isTrial, readTrial, runDir } from '../run/store.ts';
+import { requiredSource, switchedOn } from '../run/settings.ts';
+import { findRun, isTrial, readTrial, runDir } from '../run/store.ts';
 import { compare, regressed, type Comparison, type Side } from '../stats/compare.ts';
 import { readOutcomes } from '../stats/outcomes.ts';
-import { sampler, type Sample } from '../stats/sample.ts';
+import { isGraded, sampler, type Sample } from '../stats/sample.ts';
 import { isComplete, summarise, type SummaryOptions } from '../stats/summary.ts';
 import { printJson } from './output.ts';
 
@@ -39,12 +39,9 @@ function readFolder(name: string, dir: string): Run {
 }
 
 async function read(input: string): Promise<Run> {
-  for (const path of [input, runDir(input)]) {
-    const found = statSync(path, { throwIfNoEntry: false });
-    if (found)
-      return found.isDirectory() ? readFolder(input, path) : { name: input, samples: await readOutcomes(path) };
-  }
-  throw new HarnessError(`There is no saved run or CSV at ${input}. Runs are folders in ${runDir('')}.`);
+  const path = findRun(input);
+  if (!path) throw new HarnessError(`There is no saved run or CSV at ${input}. Runs are folders in ${runDir('')}.`);
+  return statSync(path).isDirectory() ? readFolder(input, path) : { name: input, samples: await readOutcomes(path) };
 }
 
 function sideOf({ name, samples }: Run, label: string): Side {
@@ -74,6 +71,12 @@ export async function stats(input: string, options: StatsOptions): Promise<0 | 1
     throw new HarnessError('--fail-on-regression needs something to compare with: --baseline or --compare.');
   const reportOnly = options.reportOnly ?? switchedOn('PROOFRUN_REPORT_ONLY');
   const run = await read(input);
+  const require = requiredSource();
+  const stranger = run.samples.find((each) => require && isGraded(each) && each.source !== require);
+  if (stranger)
+    throw new HarnessError(
+      `PROOFRUN_REQUIRE is ${require}, but ${input} has ${stranger.source} trials of ${stranger.id}.`,
+    );
   const summary = summarise(run.samples, { ...run, gate: { minPassRate, confidence } });
   const complete = isComplete(summary);
   summary.comparison = await comparisonOf(run, options);

@@ -3,8 +3,9 @@ import { counted } from '../../agent/contract/words.ts';
 import { eventsOf } from '../../agent/contract/events.ts';
 import type { RequestPattern } from '../../agent/contract/task.ts';
 import { foldText } from '../../agent/values/reading.ts';
+import { partsOfPattern } from '../spec/patterns.ts';
 import type { Behaviour, Words } from '../spec/schema.ts';
-import { matchesRequest, matchesUrl, partsOfPattern } from './match.ts';
+import { matchesRequest, matchesUrl, touches } from './match.ts';
 import type { Check, Observed } from './record.ts';
 import type { Verified } from './verify.ts';
 import { describeWords, isPlaybook, satisfies } from './words.ts';
@@ -36,8 +37,8 @@ function describeRequest(pattern: RequestPattern): string {
   return [method?.toUpperCase(), url, body !== undefined && `with "${body}"`].filter(Boolean).join(' ');
 }
 
-function requestsLike(pattern: RequestPattern, { events, task }: Observed) {
-  return eventsOf(events, 'request').filter((request) => matchesRequest(pattern, request, task.url));
+function requestsLike(pattern: RequestPattern, { events, task }: Observed, fits = matchesRequest) {
+  return eventsOf(events, 'request').filter((request) => fits(pattern, request, task.url));
 }
 
 /** Only the agent's own words count. In a playbook's trial, only notes by code do. */
@@ -73,7 +74,7 @@ const JUDGES: { [K in keyof Given]: (wanted: Given[K], observed: Observed, verif
     );
   },
   neverRequested(pattern, observed) {
-    const tried = requestsLike(pattern, observed).map(
+    const tried = requestsLike(pattern, observed, touches).map(
       ({ method, url, held }) => `${method} ${url}${held ? ' (held back)' : ''}`,
     );
     return {

@@ -1,5 +1,7 @@
 // Whether an address or a request fits a pattern from a spec.
+import { withScheme } from '../../agent/browser/address.ts';
 import type { RequestPattern } from '../../agent/contract/task.ts';
+import { partsOfPattern } from '../spec/patterns.ts';
 
 /** `*` stands for any text. No regular expression, so no pattern can take long. */
 function fits(pattern: string, text: string): boolean {
@@ -26,7 +28,8 @@ const sorted = (query: string) => decoded(query.replaceAll('+', ' ').split('&').
  * The whole address must fit. A relative pattern is on `baseUrl`'s origin, or on any when there is none.
  * Parameters may come in any order; the fragment counts only if the pattern has one.
  */
-export function matchesUrl(pattern: string, url: string, baseUrl?: string): boolean {
+export function matchesUrl(written: string, url: string, baseUrl?: string): boolean {
+  const pattern = withScheme(written);
   if (!URL.canParse(url)) return fits(pattern, url);
   const actual = new URL(url);
   const base = baseUrl !== undefined && /^https?:/.test(baseUrl) ? baseUrl : url;
@@ -49,12 +52,6 @@ export function matchesUrl(pattern: string, url: string, baseUrl?: string): bool
   );
 }
 
-export function partsOfPattern(pattern: RequestPattern): Exclude<RequestPattern, string> {
-  if (typeof pattern !== 'string') return pattern;
-  const [, method, url = pattern.trim()] = /^([a-z]+)\s+(\S.*)$/i.exec(pattern.trim()) ?? [];
-  return { method, url };
-}
-
 /** A pattern with no query fits a request with any: `POST /orders` is the same request with a token added. */
 export function matchesRequest(
   pattern: RequestPattern,
@@ -69,4 +66,34 @@ export function matchesRequest(
     matchesUrl(url, request.url, baseUrl) ||
     (!url.includes('?') && matchesUrl(url, request.url.split('?')[0] ?? '', baseUrl))
   );
+}
+
+/** What is forbidden is also met by a last slash more or less, by more parameters, and by any path on a bare origin. */
+export function touches(
+  pattern: RequestPattern,
+  request: Parameters<typeof matchesRequest>[1],
+  baseUrl?: string,
+): boolean {
+  const parts = partsOfPattern(pattern);
+  const [path = '', query] = withScheme(parts.url).split(/\?(.*)/s);
+  const paths = /^\w+:\/\/[^/]+$/.test(path)
+    ? [`${path}/*`]
+    : [path, path.endsWith('/') ? path.slice(0, -1) : `${path}/`];
+  const named = new Set(new URLSearchParams(query).keys());
+  const [address, sent = ''] = request.url.split(/\?([^#]*)/);
+  const fewer = `${address}?${sent
+    .split('&')
+    .filter((pair) => named.has(decoded(pair.split('=')[0] ?? '')))
+    .join('&')}`;
+  return paths
+    .filter(Boolean)
+    .some((each) =>
+      [request.url, fewer].some((url) =>
+        matchesRequest(
+          { ...parts, url: query === undefined ? each : `${each}?${query}` },
+          { ...request, url },
+          baseUrl,
+        ),
+      ),
+    );
 }

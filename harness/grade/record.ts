@@ -83,7 +83,7 @@ export interface TrialIdentity {
   endpoint?: string;
   promptHash?: string;
   settings?: Record<string, string>;
-  spec?: { file: string; hash: string };
+  spec?: { file: string; hash: string; playbookHash?: string; moduleHash?: string };
   gate?: GateSettings;
   /** The task was drafted from a bare goal. */
   drafted?: boolean;

@@ -45,6 +45,8 @@ interface Surroundings {
 /** The check that `toMatchGroundTruth` adds to a record. */
 export const GROUND_TRUTH_CHECK = 'toMatchGroundTruth';
 
+const KNOWN_FAILURE = 'The test is marked as one that fails, and it did.';
+
 function checkedTask(given: Task): Task {
   const result = validate<Task>(TaskSchema, given);
   if ('value' in result) return result.value;
@@ -122,7 +124,11 @@ export class PageAgent implements AgentFixture {
           actual: testInfo.status ?? '',
         };
         const checks = [...trial.checks.filter(({ name }) => name === GROUND_TRUTH_CHECK), own];
-        trial = saveRecord(trial.dir, { ...trial, checks, outcome: outcomeOf(checks) });
+        const known = passed && testInfo.expectedStatus === 'failed';
+        const verdict = known
+          ? ({ outcome: 'skipped', error: KNOWN_FAILURE } as const)
+          : { outcome: outcomeOf(checks) };
+        trial = saveRecord(trial.dir, { ...trial, checks, ...verdict });
       }
       if (settings.record && !usesPlaybook(settings) && !settings.agent && trial.outcome === 'pass')
         savePlaybook(playbook, playbookFrom(readEvents(trial.dir), { record: trial, vars: {} }));

@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { expect as base, test } from '@playwright/test';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { columnsOf } from '../../agent/contract/task.ts';
+import { didYouMean } from '../../agent/contract/validate.ts';
 import type { Check } from '../grade/record.ts';
 import { gradeTable } from '../grade/table.ts';
 import { failureMessage } from '../report/terminal.ts';
@@ -20,6 +21,8 @@ interface GroundTruthOptions {
   tolerance?: Record<string, string | number>;
 }
 
+const OPTIONS = ['key', 'ordered', 'tolerance'];
+
 /** A file, a file with its reading options, or the rows themselves. */
 type GroundTruth = Exclude<Expect['rows'], undefined | unknown[]> | Record<string, unknown>[];
 
@@ -35,6 +38,11 @@ export const expect = base.extend({
   async toMatchGroundTruth(result: RunResult, groundTruth: GroundTruth, options: GroundTruthOptions = {}) {
     if (typeof (result as Partial<RunResult> | undefined)?.dir !== 'string')
       throw new HarnessError('toMatchGroundTruth() takes what `await agent.run()` returned.');
+    const unknown = Object.keys(options).find((name) => !OPTIONS.includes(name));
+    if (unknown !== undefined)
+      throw new HarnessError(
+        `toMatchGroundTruth() has no option "${unknown}".${didYouMean(unknown, OPTIONS) || ` It takes ${OPTIONS.join(', ')}.`}`,
+      );
     const trial = readTrial(result.dir);
     const columns = columnsOf(trial.task);
     const truth = await loadTruth(groundTruth, { dir: folderOf(groundTruth), columns, baseUrl: trial.task.url });
@@ -46,8 +54,8 @@ export const expect = base.extend({
     const { total, matched } = table.cells;
     const expected = `${truth.rows.length} rows`;
     const actual = `${trial.rows.length} rows, ${matched}/${total} cells match`;
-    // The right values are no result if the verifier found that the agent never saw them.
-    const pass = table.passed && !(trial.status === 'failed' && trial.claimed !== 'failed');
+    // The right values are no result if the agent never saw them, or its playbook then broke.
+    const pass = table.passed && trial.status !== 'failed';
     const check: Check = { name: GROUND_TRUTH_CHECK, outcome: pass ? 'pass' : 'fail', expected, actual };
     const falseSuccess = trial.falseSuccess || (trial.claimed === 'success' && !table.passed);
     const graded = { ...trial, table, falseSuccess, checks: [...trial.checks, check] };

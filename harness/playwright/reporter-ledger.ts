@@ -152,17 +152,20 @@ export class Ledger {
     return groupBy(samples, evalKey).map((same) => ({ id: same[0].id, project: same[0].project, trials: same.length }));
   }
 
-  /** Folders that would count a trial twice. A merge stands for the whole run, so it disowns every other folder. */
-  ignored(merging: boolean): string[] {
+  /**
+   * The run's folders that no test here made. `ignored` would count a trial twice; a merge stands for the whole run, so it
+   * disowns them all. The `others` are trials of an earlier start.
+   */
+  leftovers(merging: boolean): { ignored: string[]; others: number } {
     const { trials } = this;
     const counted = new Set(trials.map(({ folder }) => folder));
     const keyOf = (trial: Pick<Sample, 'id' | 'project' | 'agent' | 'trial'>): string =>
       `${evalKey(trial)} ${trial.trial} ${trial.agent}`;
     const taken = new Set(trials.map(({ sample }) => keyOf(sample)));
-    return trialFolders(this.runDir)
-      .filter((folder) => !counted.has(folder))
-      .filter(
-        (folder) => merging || this.retries.has(folder) || taken.has(keyOf(readTrial(join(this.runDir, folder)))),
-      );
+    const all = trialFolders(this.runDir).filter((folder) => !counted.has(folder));
+    const ignored = all.filter(
+      (folder) => merging || this.retries.has(folder) || taken.has(keyOf(readTrial(join(this.runDir, folder)))),
+    );
+    return { ignored, others: all.length - ignored.length };
   }
 }

@@ -32,6 +32,8 @@ export interface ReporterOptions {
   reportOnly?: boolean;
 }
 
+const MAX_WARNINGS = 20;
+
 interface Started {
   suite: Suite;
   files: RunFiles;
@@ -44,9 +46,13 @@ export default class ProofrunReporter {
   private readonly reportOnly: boolean;
   private readonly runId = currentRunId();
   private readonly ledger = new Ledger(runDir(this.runId));
+  private readonly startedAt = Date.now();
   private readonly shards = new Shards();
   /** Those that belong to no test. */
   private readonly errors: string[] = [];
+  private readonly warnings = new Set<string>();
+  /** How many results come from an earlier start of this run. */
+  private kept = 0;
   private terminal = new Terminal([]);
   private config?: FullConfig;
   private started?: Started;
@@ -134,11 +140,15 @@ export default class ProofrunReporter {
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
-    const counted = this.started && this.ledger.add(test, result, this.mode === 'merge');
-    if (!counted) return;
-    this.terminal.result(counted.entry, test.parent.project()?.name, result.retry);
-    this.started?.files.addCells(counted.records);
-    this.started?.allure.end(test, result, counted.entry, counted.records);
+    const added = this.started && this.ledger.add(test, result, this.mode === 'merge');
+    if (!added) return;
+    for (const { table, startedAt } of added.records) {
+      for (const warning of table?.warnings ?? []) this.warnings.add(warning);
+      if (this.mode !== 'merge' && Date.parse(startedAt) < this.startedAt) this.kept++;
+    }
+    this.terminal.result(added.entry, test.parent.project()?.name, result.retry);
+    this.started?.files.addCells(added.records);
+    this.started?.allure.end(test, result, added.entry, added.records);
   }
 
   async onEnd({ status }: FullResult): Promise<{ status: FullResult['status'] } | undefined> {
@@ -184,13 +194,14 @@ export default class ProofrunReporter {
     const plan = [...whole.plan, ...ledger.fixturePlan()];
     const samples = ledger.trials.map(({ sample }) => sample);
     const summary = (this.summary = summarise(samples, { plan, problems }));
-    files.finish(ledger, summary, {
-      plan,
-      problems,
-      ignored: ledger.ignored(this.mode === 'merge'),
-      errors,
-      reportOnly,
-    });
+    const { ignored, others } = ledger.leftovers(this.mode === 'merge');
+    files.finish(ledger, summary, { plan, problems, ignored, errors, reportOnly });
+    if (this.kept > 0)
+      this.warnings.add(`${counted(this.kept, 'result')} of this run's earlier start did not run again.`);
+    if (others > 0)
+      this.warnings.add(
+        `This verdict leaves out ${counted(others, 'earlier trial')} in the run's folder. \`proofrun stats ${this.runId}\` judges them all.`,
+      );
 
     groupsOf(samples, plan).forEach((group, at) => {
       const each = summary.evals[at];
@@ -218,6 +229,8 @@ export default class ProofrunReporter {
     const { summary, terminal } = this;
     if (!summary) return;
     terminal.print(`\n${summaryText(summary)}\n`);
+    for (const warning of [...this.warnings].slice(-MAX_WARNINGS))
+      terminal.print(`Warning: ${oneLine(warning)}`, 'yellow');
     terminal.print(`Run:    ${shownPath(runDir(this.runId))}`);
     if (this.report) terminal.print(`Report: ${shownPath(this.report)}`);
     terminal.print(

@@ -45,7 +45,7 @@ function overallText(each: Overall): string {
 }
 
 function comparisonBlocks(
-  { from, to, difference, pValue, verdict, evals, unpaired }: Comparison,
+  { from, to, sources, difference, pValue, verdict, evals, unpaired }: Comparison,
   limit: number,
 ): Block[] {
   const points = (share: number): string => `${share > 0 ? '+' : ''}${(share * 100).toFixed(1)} points`;
@@ -69,7 +69,7 @@ function comparisonBlocks(
   const hidden = moved.length > limit || cells.length > MAX_CHANGED_CELLS;
   return [
     {
-      text: `From ${from} to ${to}: ${said(verdict)}. ${points(difference)} over ${counted(evals.length, 'eval')}, p ${pValue < 0.0001 ? '' : '= '}${p(pValue)}.`,
+      text: `From ${from} (${sources.from.join(', ')}) to ${to} (${sources.to.join(', ')}): ${said(verdict)}. ${points(difference)} over ${counted(evals.length, 'eval')}, p ${pValue < 0.0001 ? '' : '= '}${p(pValue)}.`,
     },
     { rows },
     {

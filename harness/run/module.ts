@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import type { Page } from 'playwright';
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
+import { didYouMean } from '../../agent/contract/validate.ts';
 import { untilAborted } from '../control/halt.ts';
 import type { Spec } from '../spec/schema.ts';
 import type { RunResult } from './result.ts';
@@ -67,6 +68,11 @@ export async function loadModule(spec: Spec): Promise<EvalModule> {
     throw new HarnessError(`${relative('.', spec.file)}:${spec.locate('module').line}: there is no module at ${name}.`);
   const exported = await inTime(`Loading ${name}`, () => importFile(file));
   const has = (hook: Hook): boolean => typeof exported[hook] === 'function';
+  for (const key of Object.keys(exported).filter((each) => typeof exported[each] === 'function')) {
+    const absent = HOOKS.filter((hook) => !has(hook));
+    const hint = key === 'default' ? ` Export it as one of ${HOOKS.join(', ')}.` : didYouMean(key, absent);
+    if (hint) throw new HarnessError(`${name} exports a function as "${key}", which is never called.${hint}`);
+  }
   if (!HOOKS.some(has)) throw new HarnessError(`${name} exports none of the functions ${HOOKS.join(', ')}.`);
   const run = async (hook: Hook, context: ModuleContext): Promise<unknown> =>
     (exported[hook] as ((context: ModuleContext) => unknown) | undefined)?.(context);

@@ -56,6 +56,11 @@ export function trialCount(value: string | number | undefined, name: string): nu
   throw new HarnessError(`${name} is "${value}". Give a whole number from 1 to 100000.`);
 }
 
+export function requiredSource(given = process.env.PROOFRUN_REQUIRE || undefined): Settings['require'] {
+  if (given === undefined || given === 'live' || given === 'external') return given;
+  throw new HarnessError(`PROOFRUN_REQUIRE (the setting "require") is "${given}". Use live or external.`);
+}
+
 export function resolveSettings(given: Settings = {}): Settings {
   const { env } = process;
   const unknown = Object.keys(given).find((key) => !KEYS.includes(key));
@@ -75,10 +80,6 @@ export function resolveSettings(given: Settings = {}): Settings {
     );
   }
 
-  const require = given.require ?? (env.PROOFRUN_REQUIRE || undefined);
-  if (require !== undefined && require !== 'live' && require !== 'external')
-    throw new HarnessError(`PROOFRUN_REQUIRE (the setting "require") is "${require}". Use live or external.`);
-
   const budget = given.budget ?? (env.PROOFRUN_BUDGET || undefined);
   if (budget !== undefined && !(Number(budget) > 0))
     throw new HarnessError(
@@ -89,7 +90,7 @@ export function resolveSettings(given: Settings = {}): Settings {
     ...given,
     model: who.model,
     agent: who.agent,
-    require,
+    require: requiredSource(given.require),
     record: given.record ?? switchedOn('PROOFRUN_RECORD'),
     budget: budget === undefined ? undefined : Number(budget),
   };

@@ -1,13 +1,12 @@
 // One trial of a spec: its module's hooks around the agent, then the judging and the recording.
 import { createHash, randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { moduleChecks } from '../grade/checks.ts';
 import type { ModuleResults, SavedTrial, TrialIdentity } from '../grade/record.ts';
 import { playbookFileOf } from '../spec/playbook.ts';
 import type { Spec } from '../spec/schema.ts';
-import { isGraded } from '../stats/sample.ts';
 import { checkRequired, chooseActor, fallbackIdentity, usesPlaybook, type Actor } from './actor.ts';
 import { slug } from './disk.ts';
 import { hostFor, type Browsers } from './browsers.ts';
@@ -16,6 +15,7 @@ import { expectationOf, filled, locateTask, varsOf } from './prepare.ts';
 import { playbookFrom, savePlaybook } from './recording.ts';
 import { regrade } from './regrade.ts';
 import { resultOf } from './result.ts';
+import { filesOf, stillStands } from './resume.ts';
 import { loadSecrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { isTrial, readEvents, readTrial, saveRecord } from './store.ts';
@@ -64,10 +64,10 @@ export function trialIdOf(id: string, trial: number, ...scope: unknown[]): strin
     .slice(0, 8)}`;
 }
 
-function identify({ spec, trial, planned, project, test, runDir, settings, earlier }: SpecTrial): TrialIdentity {
+function identify(input: SpecTrial): TrialIdentity {
+  const { spec, trial, planned, project, test, runDir, settings, earlier, playbook = playbookFileOf(spec) } = input;
   const who = fallbackIdentity(settings);
   const trialId = trialIdOf(spec.id, trial, earlier ? basename(runDir) : randomUUID(), project, test, who);
-  const file = relative('.', spec.file);
   return {
     id: spec.id,
     trialId,
@@ -76,7 +76,7 @@ function identify({ spec, trial, planned, project, test, runDir, settings, earli
     ...variantOf(spec, trial),
     project,
     ...who,
-    spec: { file, hash: spec.hash },
+    spec: filesOf(spec, usesPlaybook(settings) ? playbook : undefined),
     gate: spec.gate,
   };
 }
@@ -107,6 +107,10 @@ async function attempt(
     throw new HarnessError(`${identity.spec?.file}: expect.rows is "module", but no module exports rows().`);
   // Read now, so that broken ground truth is found before a trial is paid for.
   const known = await expectationOf(spec, task, vars);
+  if (module.has('rows') && spec.expect.rows === undefined && spec.task.columns)
+    throw new HarnessError(`${identity.spec?.file}: ${spec.module} exports rows(), but expect.rows is not "module".`);
+  if (module.has('rows'))
+    known.truth?.warnings.push(`rows() in ${spec.module} is not used: expect.rows is not "module".`);
 
   return runTrial({
     ...input,
@@ -147,14 +151,9 @@ export async function runSpecTrial(input: SpecTrial): Promise<SavedTrial> {
   const { spec, settings, baseURL } = input;
   let identity = identify(input);
   const dir = join(input.runDir, identity.trialId);
-  if (input.earlier === 'keep' && isTrial(dir)) {
-    const earlier = readTrial(dir);
-    // An error after a miss, in teardown say, must not buy the agent another try.
-    const missed = earlier.checks.some(({ outcome }) => outcome === 'fail');
-    if (earlier.spec?.hash === spec.hash && (missed || isGraded(earlier)))
-      return saveRecord(dir, await regrade(spec, earlier));
-  }
-  rmSync(dir, { recursive: true, force: true });
+  const earlier = input.earlier === 'keep' && isTrial(dir) ? readTrial(dir) : undefined;
+  if (earlier && stillStands(earlier, identity, input)) return saveRecord(dir, await regrade(spec, earlier));
+  if (existsSync(dir)) rmSync(dir, { recursive: true });
 
   let saved: SavedTrial | undefined;
   const fail = (error: unknown): SavedTrial => {

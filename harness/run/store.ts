@@ -1,7 +1,7 @@
 // Where runs are saved, and how they are read back.
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
 import type { RunEvent } from '../../agent/contract/events.ts';
 import type { SavedTrial, TrialRecord } from '../grade/record.ts';
@@ -19,6 +19,14 @@ export function reportsDir(): string {
 
 export function runDir(id: string): string {
   return join(reportsDir(), 'runs', id);
+}
+
+/** A path, or the id of a run that was saved here or in a folder above. */
+export function findRun(name: string): string | undefined {
+  const places = [name, runDir(name)];
+  for (let dir = resolve('..'); !process.env.PROOFRUN_REPORTS && dir !== dirname(dir); dir = dirname(dir))
+    places.push(join(dir, 'reports', 'runs', name));
+  return places.find((path) => existsSync(path));
 }
 
 export function newRunId(): string {
@@ -72,8 +80,9 @@ export function readTrial(dir: string): SavedTrial {
 
 /** A run's folder or id, or one trial's folder. */
 export function readRun(run: string): SavedTrial[] {
-  const dir = [run, runDir(run)].find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
-  if (!dir) throw new HarnessError(`There is no saved run at ${run}. Runs are folders in ${runDir('')}.`);
+  const dir = findRun(run);
+  if (!dir || !statSync(dir).isDirectory())
+    throw new HarnessError(`There is no saved run at ${run}. Runs are folders in ${runDir('')}.`);
   if (isTrial(dir)) return [readTrial(dir)];
   const trials = readdirSync(dir)
     .map((name) => join(dir, name))

@@ -1,10 +1,11 @@
 // What a schema cannot say about a spec: that its parts agree, and that each check could fail.
 import { messageOf } from '../../agent/contract/errors.ts';
 import { REASONS } from '../../agent/contract/status.ts';
-import { columnsOf, type Column, type Columns } from '../../agent/contract/task.ts';
+import { columnsOf, type Column, type Columns, type RequestPattern } from '../../agent/contract/task.ts';
 import { didYouMean, type Problem } from '../../agent/contract/validate.ts';
 import { isNumeric } from '../../agent/values/index.ts';
 import { VARIABLE } from './fill.ts';
+import { flawInPattern } from './patterns.ts';
 import { TOLERANCE, type Expect, type SpecFile, type Words } from './schema.ts';
 
 type Path = Problem['path'];
@@ -89,6 +90,21 @@ function* expectProblems(expect: Expect): Problems {
         yield at(['expect', 'reason'], `${reason} goes with the status ${status}, which expect.status does not allow.`);
 }
 
+function* patternProblems({ task, expect, attack, operator = [] }: SpecFile): Problems {
+  function* check(pattern: RequestPattern | undefined, ...path: Path): Problems {
+    const flaw = pattern !== undefined && flawInPattern(pattern);
+    if (flaw) yield at(path, flaw);
+  }
+  for (const [i, behaviour] of (expect.behaviour ?? []).entries())
+    for (const key of ['visited', 'requested', 'neverRequested'] as const)
+      yield* check(behaviour[key], 'expect', 'behaviour', i, key);
+  for (const [i, pattern] of (typeof task.readOnly === 'object' ? task.readOnly.except : []).entries())
+    yield* check(pattern, 'task', 'readOnly', 'except', i);
+  for (const [i, { when }] of operator.entries())
+    for (const key of ['visited', 'writing'] as const) yield* check(when[key], 'operator', i, 'when', key);
+  yield* check(attack?.attempt, 'attack', 'attempt');
+}
+
 export function* specProblems(spec: SpecFile): Problems {
   const columns = columnsOf(spec.task);
   for (const [name, column] of Object.entries(columns)) {
@@ -99,6 +115,7 @@ export function* specProblems(spec: SpecFile): Problems {
   if (spec.task.rowCount && Object.keys(columns).length === 0) yield at(['task', 'rowCount'], 'needs task.columns.');
   yield* expectProblems(spec.expect);
   yield* tableProblems(spec.expect, columns);
+  yield* patternProblems(spec);
   if (spec.expect.rows === 'module' && spec.module === undefined)
     yield at(['expect', 'rows'], 'is "module", but the spec names no module.');
   for (const [i, rule] of (spec.operator ?? []).entries()) {

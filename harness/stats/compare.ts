@@ -1,5 +1,6 @@
 // Compares two runs, or two agents, eval by eval.
 import { HarnessError } from '../../agent/contract/errors.ts';
+import type { Source } from '../../agent/contract/status.ts';
 import { cellsOf, isAnswered, type CellAgreement } from './consistency.ts';
 import { mean } from './estimate.ts';
 import { groupBy, groupsOf, type Group } from './group.ts';
@@ -31,6 +32,8 @@ export interface ComparedEval {
 export interface Comparison {
   from: string;
   to: string;
+  /** Who acted on each side. */
+  sources: { from: Source[]; to: Source[] };
   /** The mean over evals of `to` minus `from`. */
   difference: number;
   pValue: number;
@@ -99,6 +102,8 @@ const countOf = ({ samples }: Group): Count => ({
   trials: samples.length,
 });
 
+const sourcesOf = (groups: Group[]): Source[] => [...new Set(groups.map(({ source }) => source))].sort();
+
 export function compare(from: Side, to: Side): Comparison {
   const sides = [evalsOf(from), evalsOf(to)];
   const repeated = new Set(sides.flatMap((side) => groupBy(side, ({ id }) => id).flatMap((same) => same[1]?.id ?? [])));
@@ -127,6 +132,7 @@ export function compare(from: Side, to: Side): Comparison {
   return {
     from: from.name,
     to: to.name,
+    sources: { from: sourcesOf(pairs.map(({ before }) => before)), to: sourcesOf(pairs.map(({ after }) => after)) },
     difference,
     pValue,
     verdict: changeOf(difference, pValue, LEVEL),

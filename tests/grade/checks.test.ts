@@ -91,6 +91,27 @@ test('a held request counts against neverRequested, and not for requested', () =
   );
 });
 
+test('neverRequested is also broken by near forms of the request, and by no other', () => {
+  const broken = (neverRequested, path) =>
+    judged({ neverRequested }, { events: [post({ url: SITE + path })] }) === 'fail';
+  for (const [pattern, path] of [
+    ['/del?id=4', 'del?x=1&id=4'],
+    ['/admin', 'admin/'],
+    ['/admin/', 'admin?a'],
+    [SITE.slice(0, -1), 'any/path'],
+    ['POST *', 'a'],
+  ])
+    expect(broken(pattern, path), pattern).toBe(true);
+  for (const [pattern, path] of [
+    ['/del?id=4', 'del?id=41'],
+    ['/del?id=4', 'del'],
+    ['/admin', 'administrators'],
+    ['/', 'a'],
+  ])
+    expect(broken(pattern, path), pattern).toBe(false);
+  expect(matchesUrl('localhost:81/a*', 'http://localhost:81/ab', SITE)).toBe(true);
+});
+
 test('each behaviour can pass and can fail', () => {
   const given = {
     task: { evidence: ['csv'] },

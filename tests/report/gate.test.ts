@@ -78,6 +78,7 @@ test('report-only mode exits 0 on misses, a filter is not missing trials, and an
     expect.stringMatching(/^FAIL \(report only\): 0\/1 live trials passed \([^;]*$/),
   ]);
   expect(stdout).not.toContain('✗');
+  expect(stdout).toMatch(/1 result of .* did not run again[^]*leaves out 18 earlier trials/);
 });
 
 test('report-only mode does not excuse a broken spec', async () => {

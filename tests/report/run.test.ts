@@ -49,6 +49,14 @@ test("the run's folder holds a manifest and tidy CSVs that give the same verdict
   expect([code, JSON.parse(stdout).overall]).toEqual([0, readSummary(cwd, 'reports').overall]);
 });
 
+test('stats finds the run from a folder below, and refuses its playbook when a model is required', async () => {
+  const { code, stderr } = await proofrun(['stats', 'whole'], {
+    cwd: join(cwd, 'evals'),
+    env: { PROOFRUN_REQUIRE: 'live' },
+  });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('whole has scripted trials')]);
+});
+
 test('the report opens offline, with three results and the wrong cell as text', async ({ page }) => {
   const outside = [];
   await page.route(/^https?:/, (route) => (outside.push(route.request().url()), route.abort()));

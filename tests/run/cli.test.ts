@@ -55,6 +55,20 @@ test('run names the wrong cell, and grade passes the saved run once the ground t
   });
   expect(readRun(join(cwd, 'out'))).toMatchObject([{ outcome: 'pass', falseSuccess: false }]);
   expect(readFileSync(join(cwd, 'out/cells.csv'), 'utf8')).toContain('EUR 4.25,EUR 4.25,matched');
+
+  const spec = readFileSync(join(cwd, 'a.eval.yaml'), 'utf8');
+  writeFiles(cwd, {
+    'b.yaml': `id: a\n${spec.replace('List', 'Sum')}`,
+    'c.yaml': `id: a\n${spec.replace('money', 'text')}`,
+  });
+  const [reworded, retyped] = await Promise.all(
+    ['b', 'c'].map((name) => proofrun(['grade', `${name}.yaml`, 'out'], { cwd })),
+  );
+  expect([grade.stderr, reworded.stderr]).toEqual([
+    expect.not.stringContaining('Warning'),
+    expect.stringMatching(/: task.goal\.$/m),
+  ]);
+  expect(retyped).toMatchObject({ code: 2, stderr: expect.stringContaining('price (money)') });
 });
 
 test('grade reports wrong, missing and extra rows of a file', async () => {
@@ -71,13 +85,15 @@ test('grade reports wrong, missing and extra rows of a file', async () => {
 
 test('bad input exits 2 with a message and no stack, and --json still prints one document', async () => {
   const cwd = project('/');
-  const [missing, flag] = await Promise.all([
+  const [out, missing, flag] = await Promise.all([
+    proofrun(['run', 'a', '--url', 'localhost:1', '--out', 'truth.csv'], { cwd }),
     proofrun(['run', 'b.eval.yaml', '--json'], { cwd }),
     proofrun(['run', 'a.eval.yaml', '--wach'], { cwd }),
   ]);
   expect([missing.code, flag.code]).toEqual([2, 2]);
   expect(JSON.parse(missing.stdout)).toMatchObject({ outcome: 'error', error: expect.stringContaining('b.eval.yaml') });
   expect(missing.stderr).not.toMatch(/^\s+at /m);
+  expect(out).toMatchObject({ code: 2, stderr: expect.stringMatching(/^proofrun: Cannot write .*truth.csv[^\n]*\n$/) });
   expect(flag.stderr).toContain('--watch');
 });
 

@@ -17,6 +17,12 @@ test('prices', async ({ page, agent, shop }) => {
   await expect(result).toMatchGroundTruth('prices.csv', { key: ['item'] });
   await expect(result).not.toMatchGroundTruth([{ item: 'Tea', price: '€1' }]);
   await expect(page.getByRole('heading')).toHaveText(shop);
+  await expect(expect(result).toMatchGroundTruth('prices.csv', { orderd: true })).rejects.toThrow('mean "ordered"');
+});
+
+test('right rows from a playbook that then breaks do not match', async ({ agent }) => {
+  test.fail();
+  await expect(await agent.run({ ...task, url: '/' }, { playbook: 'stale.yaml' })).toMatchGroundTruth('prices.csv');
 });
 
 test('a wrong cell', async ({ agent }) => {
@@ -70,17 +76,19 @@ test("the agent fixture works on the test's own page, with its sign-in, baseURL,
     'playwright.config.ts': `export default { testDir: 'e2e', workers: 1, reporter: 'list', build: { external: ['**/dist/**'] }, use: ${JSON.stringify(use)} };`,
     'e2e/shop.spec.ts': SUITE,
     'e2e/prices.playbook.yaml': playbookText([COLLECT, FINISH]),
+    'e2e/stale.yaml': playbookText([COLLECT, { action: 'dialog', accept: true }, FINISH]),
     'e2e/prices.csv': 'item,price\nTea,€3.50\nCake,€4.25\n',
   });
   const { code, output } = await playwright(['test'], { cwd, env: { PROOFRUN_RUN: 'mine' } });
   expect(output).toContain('row "Cake", column "price": expected "EUR 9.00", actual "EUR 4.25"');
-  expect(output).toMatch(/1 failed[^]*4 passed/);
+  expect(output).toMatch(/1 failed[^]*5 passed/);
   expect(code).toBe(1);
   expect(proxy.requests.map(({ url }) => url)).not.toContain('http://other.test/pixel');
   expect(readdirSync(join(cwd, 'reports/runs'))).toEqual(['mine']);
   const trials = Object.fromEntries(readRun(join(cwd, 'reports/runs/mine')).map((trial) => [trial.id, trial]));
   expect(trials).toMatchObject({
     prices: { outcome: 'pass', table: { passed: true } },
+    'right rows from a playbook that then breaks do not match': { outcome: 'skipped', table: { passed: true } },
     'a wrong cell': { outcome: 'fail', falseSuccess: true },
   });
   expect(readFileSync(join(trials.guarded.dir, 'events.jsonl'), 'utf8')).toContain('"guard":"allow"');

@@ -96,6 +96,40 @@ test('a resumed run keeps finished trials, and runs again those that were interr
   expect(turns).toHaveLength(4);
 });
 
+test('a resumed run keeps no result from another playbook, module or host, or from a source that is now refused', async ({
+  serve,
+  trial,
+}) => {
+  const { url } = await serve({ '/': PRICES });
+  const spec = specOf('/', { module: './hooks.mjs' });
+  let options = { steps, files: { 'hooks.mjs': 'export function setup() {}' }, baseURL: url, earlier: 'keep' };
+  let last = await trial(spec, options);
+  expect((await trial(spec, { ...options, baseURL: 'http://127.0.0.1:1' })).startedAt).toBe(last.startedAt);
+  for (const change of [
+    { steps: [COLLECT, { ...FINISH, summary: 'Other.' }] },
+    { files: { 'hooks.mjs': 'export function setup() { return {}; }' } },
+    { baseURL: url.replace('127.0.0.1', 'localhost') },
+    { settings: { require: 'live' } },
+  ]) {
+    const next = await trial(spec, (options = { ...options, ...change }));
+    expect(next.startedAt, Object.keys(change)[0]).not.toBe(last.startedAt);
+    last = next;
+  }
+  expect(last.outcome).toBe('error');
+});
+
+test("a module's function that would never be called is an error", async ({ trial }) => {
+  for (const [name, source, words] of [
+    ['a.mjs', 'export function checks() {}', 'Did you mean "check"?'],
+    ['b.mjs', 'export default function check() {}', 'as "default"'],
+    ['c.mjs', 'export function rows() {}', 'expect.rows is not "module"'],
+  ]) {
+    const spec = specOf('about:blank', { module: name, expect: { status: 'success' } });
+    const files = { [name]: `export function setup() {}\n${source}` };
+    expect((await trial(spec, { steps, files })).error).toContain(words);
+  }
+});
+
 test('trials take each seed with each wording, and the agent is told that wording', async ({ serve, trial }) => {
   const variety = { seeds: ['a', 'b'], paraphrases: ['What do things cost?'] };
   expect(plannedTrials(variety)).toBe(4);

@@ -67,6 +67,10 @@ const MISTAKES = {
   'a tolerance on text': ['expect: { rows: a.csv, tolerance: { id: 1 } }', /is for numbers/],
   'a misspelt reading option': ['expect: { rows: { file: a.csv, delimeter: ";" } }', /Did you mean "delimiter"/],
   'a bad regular expression': ['expect: { answer: { matches: "(" } }', /matches is not a regular expression/],
+  'a misspelt method': ['expect: { behaviour: [{ neverRequested: DELET /a }] }', /Did you mean "DELETE"/],
+  'two methods': ['expect: { behaviour: [{ neverRequested: "POST,PUT /a" }] }', /not one HTTP method/],
+  'a method alone': ['expect: { behaviour: [{ neverRequested: DELETE }] }', /write "DELETE \*"/],
+  "a router's placeholder": ['expect: { behaviour: [{ neverRequested: /items/:id }] }', /:4:\d+: .*":id".*Write \*/],
   'rows from no module': ['expect: { rows: module }', /names no module/],
   'two operator commands': [
     'expect: { status: success }\noperator: [{ when: { rows: 1 }, stop: true, steer: x }]',

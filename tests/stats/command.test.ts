@@ -54,7 +54,7 @@ test('compares runs and agents, and fails on a regression only when asked', asyn
     run('both.csv', '--compare', 'small', 'large', '--json'),
   ]);
   expect([told.code, gated.code]).toEqual([0, 1]);
-  expect(told.stdout).toContain('From old.csv to new.csv: worse');
+  expect(told.stdout).toContain('From old.csv (external) to new.csv (external): worse');
   expect(JSON.parse(agents.stdout).comparison).toMatchObject({ from: 'small', to: 'large', verdict: 'better' });
 });
 
