@@ -52,7 +52,7 @@ function missingFrom(drafted: string[], named: string[]): string[] {
   return named.filter((name) => !take(name, true)).filter((name) => !take(name, false));
 }
 
-function complete(goal: string, draft: Draft): { task: Task; added: string[] } {
+function complete(goal: string, draft: Draft): Task {
   if (!goal.trim()) throw new HarnessError('The goal is empty. Say in plain words what to do.');
   const named = requirementsOf(goal);
   const missing = missingFrom(
@@ -74,24 +74,17 @@ function complete(goal: string, draft: Draft): { task: Task; added: string[] } {
   const lacking = fit(named.evidence).filter((kind) => !drafted.some((each) => each.startsWith(kind)));
   const evidence = [...new Set([...drafted, ...lacking])];
   return {
-    task: {
-      goal,
-      ...(named.url && { url: named.url }),
-      ...(table && { columns }),
-      ...(rowCount && { rowCount }),
-      ...(evidence.length > 0 && { evidence }),
-    },
-    added: [
-      ...missing.map((name) => `column ${name}`),
-      ...(rowCount && rowCount !== draft.rowCount ? [`row count ${rowCount}`] : []),
-      ...lacking.map((kind) => `evidence ${kind}`),
-    ],
+    goal,
+    ...(named.url && { url: named.url }),
+    ...(table && { columns }),
+    ...(rowCount && { rowCount }),
+    ...(evidence.length > 0 && { evidence }),
   };
 }
 
 /** The task as far as code alone can read it. */
 export function taskFromGoal(goal: string): Task {
-  return complete(goal, { columns: [] }).task;
+  return complete(goal, { columns: [] });
 }
 
 /** The draft, or what is wrong with the reply. */
@@ -104,13 +97,13 @@ function draftIn(reply: Reply): Draft | string {
     : result.problems.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
 }
 
-/** `added` lists, in words, what code put in. If the model gives no usable draft, that is everything. */
+/** If the model gives no usable draft, the task is what code alone can read. */
 export async function draftTask(
   settings: ModelSettings,
   goal: string,
   signal: AbortSignal,
-): Promise<{ task: Task; added: string[]; usage?: Usage }> {
-  let result = complete(goal, { columns: [] });
+): Promise<{ task: Task; usage: Usage }> {
+  let task = taskFromGoal(goal);
   const client = new ModelClient(settings);
   let system = SYSTEM;
   for (let attempt = 0; attempt < TRIES; attempt++) {
@@ -119,10 +112,10 @@ export async function draftTask(
     if (reply.stop === 'refusal') break;
     const draft = draftIn(reply);
     if (typeof draft !== 'string') {
-      result = complete(goal, draft);
+      task = complete(goal, draft);
       break;
     }
     system = `${SYSTEM}\nAn earlier reply could not be used: ${draft}`;
   }
-  return { ...result, usage: client.takeUsage() };
+  return { task, usage: client.takeUsage() };
 }

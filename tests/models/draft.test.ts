@@ -53,14 +53,13 @@ for (const provider of PROVIDERS)
       { name: 'url', type: 'url' },
     ];
     const server = await model(() => ({ calls: [{ name: 'draft', input: { columns } }] }));
-    const { task, added, usage } = await draftTask({ model: `${provider}:m` }, goal, signal);
+    const { task, usage } = await draftTask({ model: `${provider}:m` }, goal, signal);
     expect(task).toEqual({
       goal,
       columns: { story_title: 'text', url: 'url', points: 'text' },
       rowCount: 5,
       evidence: ['screenshot'],
     });
-    expect(added).toEqual(['column points', 'row count 5', 'evidence screenshot']);
     expect([usage.outputTokens, server.seen[0].text]).toEqual([50, goal]);
   });
 

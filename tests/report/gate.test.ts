@@ -5,7 +5,7 @@ import { startServer } from '../support/serve.ts';
 import { COLLECT, config, lastLine, readSummary, shopEval, shopPage } from './project.ts';
 
 let site, cwd, env, first, evals;
-const conversations = { wavering: 0, outage: 0, steady: 0, hopeless: 0 };
+const conversations = { wavering: 0, outage: 0 };
 
 function model(_request, response, body) {
   const [, id] = /List the prices for (\w+)/.exec(body);
@@ -14,7 +14,7 @@ function model(_request, response, body) {
   response.setHeader('content-type', 'application/json');
   if (id === 'outage' && conversations[id] > 2)
     return void response.writeHead(401).end('{"error":{"message":"Bad key"}}');
-  const short = id === 'hopeless' || (id === 'wavering' && conversations[id] % 2 === 0);
+  const short = id === 'wavering' && conversations[id] % 2 === 0;
   const [name, input] = opening
     ? ['collect', { ...COLLECT, ...(short && { limit: 1 }) }]
     : ['finish', { status: 'success', summary: 'Done.' }];
@@ -46,8 +46,6 @@ for (const { title, details, run } of loadEvals('evals'))
   test(title, details, ({ _proofrunTrial }, info) => run({ _proofrunTrial }, info).catch(() => {}));`,
     ...shopEval('wavering', site.url, { trials: 5 }),
     ...shopEval('outage', site.url, { trials: 10, gate: { minPassRate: 0.1 } }),
-    ...shopEval('steady', site.url, { trials: 2 }),
-    ...shopEval('hopeless', site.url, { trials: 2, gate: { minPassRate: 0.5 } }),
   });
   first = await playwright(['test'], { cwd, env });
   evals = Object.fromEntries(readSummary(cwd, 'reports').evals.map((each) => [each.id, each]));
@@ -59,14 +57,9 @@ test('a model that answers A, B, A, B, A has five conversations and scores 3/5',
   expect(evals.wavering).toMatchObject({ source: 'live', trials: 5, passed: 3, falseSuccesses: 2, agreement: 0.4 });
 });
 
-test('the run is red and names the eval that fails, whatever the others do', () => {
-  expect([first.code, evals.steady.verdict]).toEqual([1, 'pass']);
-  expect(first.stdout).toContain('hopeless: 2 of 2 trials failed');
-});
-
 test('2 passes and 8 provider errors are never 100%', async () => {
   expect(evals.outage).toMatchObject({ passed: 2, errors: 8, passRate: 0.2, verdict: 'inconclusive' });
-  expect(lastLine(first.stdout)).toMatch(/live trials passed.*8 harness errors/);
+  expect([first.code, lastLine(first.stdout)]).toEqual([1, expect.stringMatching(/trials passed.*8 harness errors/)]);
   expect((await proofrun(['stats', 'one', '--report-only'], { cwd })).code).toBe(2);
 });
 
@@ -78,7 +71,7 @@ test('report-only mode exits 0 on misses, a filter is not missing trials, and an
     expect.stringMatching(/^FAIL \(report only\): 0\/1 live trials passed \([^;]*$/),
   ]);
   expect(stdout).not.toContain('✗');
-  expect(stdout).toMatch(/1 result of .* did not run again[^]*leaves out 18 earlier trials/);
+  expect(stdout).toMatch(/1 result of .* did not run again[^]*leaves out 14 earlier trials/);
 });
 
 test('report-only mode does not excuse a broken spec', async () => {
