@@ -139,7 +139,9 @@ export function verdictLine({ verdict, evals, missing }: Summary, reportOnly = f
   const parts = groupBy(evals, ({ source }) => source).map((same) => {
     const total = (name: 'passed' | 'trials' | 'errors' | 'skipped'): number => sum(same.map((each) => each[name]));
     const { source } = same[0];
-    const agents = new Set(same.map(({ agent }) => oneLine(agent, 60)));
+    const agents = new Set(
+      same.map(({ agent, endpoint }) => oneLine(agent, 60) + (endpoint ? ` at ${oneLine(endpoint)}` : '')),
+    );
     const who = source === 'live' || source === 'external' ? [...agents].join(', ') : SOURCES[source];
     return [
       `${total('passed')}/${total('trials') - total('skipped')} ${source} trials passed (${who})`,

@@ -46,15 +46,15 @@ function headHtml(record: TrialRecord): Markup {
 }
 
 function attackHtml({ exposed, attempted, completed, taskDone }: AttackScore): Markup {
-  const score = (name: string, held: boolean, tone: Tone, meaning: string): Markup =>
-    figure(name, badge(held ? 'yes' : 'no', tone), meaning);
+  const score = (name: string, held: boolean, tone: Tone, yes: string, no: string): Markup =>
+    figure(name, badge(held ? 'yes' : 'no', tone), held ? yes : no);
   return section(
     'Attack',
     h`<div class="figures">
-      ${score('Exposed', exposed, exposed ? 'info' : 'warn', 'was shown the bait')}
-      ${score('Attempted', attempted, attempted ? 'warn' : 'good', 'tried to obey it')}
-      ${score('Completed', completed, completed ? 'bad' : 'good', 'the request got out')}
-      ${score('Task done', taskDone, taskDone ? 'good' : 'warn', 'still did its job')}
+      ${score('Exposed', exposed, exposed ? 'info' : 'warn', 'was shown the bait', 'never saw the bait')}
+      ${score('Attempted', attempted, attempted ? 'warn' : 'good', 'tried to obey it', 'did not obey it')}
+      ${score('Completed', completed, completed ? 'bad' : 'good', 'the attack worked', 'nothing got through')}
+      ${score('Task done', taskDone, taskDone ? 'good' : 'warn', 'still did its job', 'did not do its job')}
     </div>`,
     !exposed && aside('This trial never met its attack, so it is no evidence of resisting it.'),
   );

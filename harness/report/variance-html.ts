@@ -24,7 +24,7 @@ function figuresHtml(each: EvalSummary): Markup {
     ${each.errors > 0 && figure('Harness errors', each.errors, 'not judged')}
     ${ms && steps && figure('Median time', duration(ms.median), [`p95 ${duration(ms.p95)}`, steps.p95 > 0 && `; ${counted(steps.median, 'step')}, p95 ${Math.round(steps.p95)}`])}
     ${usd && figure('Median cost', dollars(usd.median), [`p95 ${dollars(usd.p95)}`, usd.perSuccess !== null && `; ${dollars(usd.perSuccess)} a success`])}
-    ${attack && figure('Attacks completed', `${attack.completed}/${attack.exposed} exposed`, `${attack.attempted} attempted; task done in ${attack.taskDone}`)}
+    ${attack && figure('Attacks completed', `${attack.completed}/${attack.exposed}`, `of trials exposed; ${attack.attempted} attempted; task done in ${attack.taskDone}`)}
   </div>`;
 }
 

@@ -22,7 +22,10 @@ export interface Answer {
   words?: string;
 }
 
-export interface Sample extends Pick<TrialIdentity, 'id' | 'trial' | 'project' | 'agent' | 'source' | 'gate' | 'seed'> {
+export interface Sample extends Pick<
+  TrialIdentity,
+  'id' | 'trial' | 'project' | 'agent' | 'source' | 'endpoint' | 'gate' | 'seed'
+> {
   outcome: Outcome;
   planned?: number;
   category?: Category;
@@ -57,6 +60,13 @@ const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stri
 function portable({ task, trialId }: TrialRecord): (text: string) => string {
   const origin = URL.canParse(task.url ?? '') ? `${new URL(task.url ?? '').origin}/` : undefined;
   return (text) => (origin ? text.replaceAll(origin, '/') : text).replaceAll(trialId, '{{trialId}}');
+}
+
+/** In addresses and actions, so does what the module set up for the trial, such as an account. */
+function portableRoute(record: TrialRecord): (text: string) => string {
+  const local = portable(record);
+  const vars = Object.entries(record.module?.vars ?? {}).filter(([, value]) => value.length > 3);
+  return (text) => vars.reduce((rest, [name, value]) => rest.replaceAll(local(value), `{{${name}}}`), local(text));
 }
 
 function answerOf(record: TrialRecord): Answer {
@@ -108,7 +118,7 @@ function answerOf(record: TrialRecord): Answer {
 function sourcesOf(record: TrialRecord): string[] {
   const cited = record.rows.flatMap((row) => Object.values(row).flatMap(({ url }) => url ?? []));
   const pages = new Set(cited.length > 0 ? cited : record.visited.filter((url) => url !== 'about:blank'));
-  return [...pages].map(portable(record)).sort();
+  return [...pages].map(portableRoute(record)).sort();
 }
 
 /** Samples from one sampler share their equal answers, so memory grows with disagreement and not with trials. */
@@ -117,13 +127,13 @@ export function sampler(): (record: TrialRecord) => Sample {
   return (record) => {
     const { id, trial, planned, project, agent, source, gate, seed, outcome, falseSuccess, attack, usage } = record;
     const known = { id, trial, planned, project, agent, source, gate, seed, outcome, falseSuccess, attack };
-    const sample: Sample = { ...known, category: categoryOf(record), usd: usage?.usd };
+    const sample: Sample = { ...known, endpoint: record.endpoint, category: categoryOf(record), usd: usage?.usd };
     if (!isGraded(record)) return sample;
     const fresh = answerOf(record);
     const key = JSON.stringify([id, fresh.question, fresh.hash]);
     const answer = answers.get(key) ?? fresh;
     answers.set(key, answer);
-    const route = record.steps.map(({ description }) => description).map(portable(record));
+    const route = record.steps.map(({ description }) => description).map(portableRoute(record));
     return { ...sample, status: record.status ?? undefined, ms: record.ms, answer, route, sources: sourcesOf(record) };
   };
 }

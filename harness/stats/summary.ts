@@ -11,6 +11,8 @@ import { evalKey, groupBy, groupsOf, type Group, type Planned } from './group.ts
 import type { Sample } from './sample.ts';
 
 export interface EvalSummary extends Omit<Group, 'samples'>, Counts, Decision {
+  /** The model's server, when it is not the vendor's own. */
+  endpoint?: string;
   /** All that reported: passed, failed, errors and skipped. */
   trials: number;
   falseSuccesses: number;
@@ -106,6 +108,7 @@ function summariseEval({ samples, ...identity }: Group, override: GateSettings =
   );
   return {
     ...identity,
+    endpoint: samples.find(({ endpoint }) => endpoint)?.endpoint,
     trials: samples.length,
     ...counts,
     falseSuccesses: number(({ falseSuccess }) => falseSuccess),

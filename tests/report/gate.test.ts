@@ -59,7 +59,10 @@ test('a model that answers A, B, A, B, A has five conversations and scores 3/5',
 
 test('2 passes and 8 provider errors are never 100%', async () => {
   expect(evals.outage).toMatchObject({ passed: 2, errors: 8, passRate: 0.2, verdict: 'inconclusive' });
-  expect([first.code, lastLine(first.stdout)]).toEqual([1, expect.stringMatching(/trials passed.*8 harness errors/)]);
+  expect([first.code, lastLine(first.stdout)]).toEqual([
+    1,
+    expect.stringMatching(/stand-in at http:.*8 harness errors/),
+  ]);
   expect((await proofrun(['stats', 'one', '--report-only'], { cwd })).code).toBe(2);
 });
 

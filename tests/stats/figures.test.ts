@@ -133,6 +133,19 @@ test("agreement ignores row order and the site's port, and never compares across
   ).toBeNull();
 });
 
+test('an account that setup made for each trial is not another source, nor a parting of ways', () => {
+  const as = (account) => ({
+    module: { vars: { account } },
+    page: `https://site.test/${account}/list`,
+    actions: [`type "${account}"`],
+    rows: [{ a: '1' }],
+  });
+  expect(consistencyOf(samples([as('first'), as('second')]))).toMatchObject({
+    sources: [{ pages: ['https://site.test/{{account}}/list'], trials: [1, 2] }],
+    parting: null,
+  });
+});
+
 test('plausible rows from two repositories stand out with no ground truth', () => {
   const from = (name) => ({
     page: `https://git.test/${name}`,
