@@ -6,6 +6,8 @@ import { checkSize, headerRow, MAX_TITLE_ROWS, type Grid, type Headers } from '.
 const DELIMITERS = [',', ';', '\t', '|'];
 
 function split(text: string, delimiter: string, more?: { to: number; skip_records_with_error: true }): string[][] {
+  // With no quotes there is nothing to parse, and splitting is several times faster.
+  if (!more && !text.includes('"')) return text.split(/\r\n?|\n/).map((line) => line.split(delimiter));
   return parse(text, {
     delimiter,
     record_delimiter: text.includes('\r') ? ['\r\n', '\n', '\r'] : '\n',
