@@ -4,7 +4,8 @@ import { ask, failureOf } from './ask.ts';
 import { columnFor, typeRows, type Draft, type Drafted, type Entry } from './cells.ts';
 import { joinRows } from './join.ts';
 import type { PageRows, RowSource } from './messages.ts';
-import { MAX_ROWS, travel, type Journey } from './pages.ts';
+import { travel, type Journey } from './pages.ts';
+import { MAX_ROWS } from './route.ts';
 import { appender } from './sheet.ts';
 import { readSingles } from './singles.ts';
 import type { Done, Step } from './step.ts';
@@ -159,7 +160,7 @@ export async function gather(step: Step): Promise<Done | ActResult> {
       return { drafts, origin: `${url} ${row}` };
     });
     batch.add(rows);
-    if (page.doubt && doubts.size < 3) doubts.add(page.doubt);
+    for (const doubt of page.doubts) if (doubts.size < 5) doubts.add(doubt);
     if (batch.wanted > 0) unread += page.unread ?? 0;
     skipped.count += page.skipped.count;
     for (const example of page.skipped.examples) skipped.examples.add(example);
@@ -185,6 +186,7 @@ export async function gather(step: Step): Promise<Done | ActResult> {
     notes.push(
       `Skipped ${counted(skipped.count, 'row')} of the ${name}: ${some([...skipped.examples], 8, skipped.count)}.`,
     );
+  if (batch.read + skipped.count === 0) notes.push(`The ${name} has no rows.`);
   if (journey.neverTurned) notes.push(`Only one page was read: it has no usable ${JSON.stringify(next.target)}.`);
   const capped = batch.read === MAX_ROWS && (first.found.rows.length > MAX_ROWS || !!action.next || !!action.scroll);
   const unseen = unread > 0 ? `${counted(unread, 'row')} did not come into sight.` : undefined;

@@ -1,6 +1,12 @@
 // What passes between the collector and its script in the page, as JSON.
 import type { Fact } from '../../contract/collect.ts';
 
+/** As a header, the section row above. */
+export const SECTION = '(section)';
+
+/** What a row says until its data comes. */
+export const PLACEHOLDER = /^(loading( \w+){0,2} ?(\.{3}|…)?|\.{3}|…)$/i;
+
 export interface Pattern {
   rows: string;
   fields: Record<string, string>;
@@ -24,6 +30,12 @@ interface Skipped {
   examples: string[];
 }
 
+/** A row's content, and its place as child indices from the document down. */
+export interface Bookmark {
+  path: number[];
+  content: string;
+}
+
 export interface PageRows {
   /** The table or list, and each field within a row, in words. */
   name: string;
@@ -33,10 +45,16 @@ export interface PageRows {
   remarks: string[];
   /** What a person would call it, where `name` holds a selector. */
   title?: string;
-  /** Something kept that may be no data, for the trial's notes. */
-  doubt?: string;
+  /** What may be wrong with the rows, for the trial's notes. */
+  doubts: string[];
   /** How many rows never came into sight, on a page that shows them as it is scrolled. */
   unread?: number;
+  /** The first and the last row. */
+  ends?: [Bookmark, Bookmark];
+  /** These are only the rows after the `ends` that were asked about. */
+  appended?: boolean;
+  /** The list draws only the rows in view. */
+  virtual?: boolean;
 }
 
 /** The last row taken from a scrolling list, and where in the list it lies. */
@@ -51,6 +69,8 @@ export interface ScrollRequest {
   anchor?: Anchor;
   wanted: number;
   loadsLeft: number;
+  /** The rows that a grid declares may be on further pages. */
+  paged: boolean;
 }
 
 export interface ScrolledRows extends PageRows {
@@ -79,7 +99,7 @@ export interface Problem {
 export type Answer<T> = { found: T; rank: number } | Problem;
 
 export interface Questions {
-  rows: { ask: { source: RowSource }; found: PageRows };
+  rows: { ask: { source: RowSource; ends?: PageRows['ends'] }; found: PageRows };
   scroll: { ask: { source: RowSource } & ScrollRequest; found: ScrolledRows };
   like: { ask: Example; found: RowSource };
   facts: { ask: { facts: Fact[]; table?: string }; found: Answer<Reading>[] };

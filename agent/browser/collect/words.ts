@@ -1,12 +1,19 @@
 // Matching the planner's words with the page's: case and spacing aside, and `*` for any text.
 
+/** Between two characters of a script without spaces, where a line may break or a label be spread out. */
+const UNSPACED = /(?<=[\u3040-\u30ff\u4e00-\u9fff])(?=[\u3040-\u30ff\u4e00-\u9fff])/g;
+
 export function fold(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
 /** The form in which two labels are compared. */
 export function labelKey(text: string): string {
-  return fold(text.normalize('NFC')).toLowerCase().replace(/[‘’]/g, "'").replace(/[‐-―]/g, '-').replace(/ ?:$/, '');
+  return fold(text.normalize('NFC'))
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[‐-―]/g, '-')
+    .replace(/ ?[:：]$/, '');
 }
 
 /** A regular expression's source for exactly this text, however it is spaced and whichever quotes it is set in. */
@@ -15,7 +22,8 @@ export function literal(text: string): string {
     .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
     .replace(/['‘’]/g, "['‘’]")
     .replace(/["“”]/g, '["“”]')
-    .replace(/\s+/g, '\\s+');
+    .replace(/\s+/g, '\\s+')
+    .replace(UNSPACED, '\\s*');
 }
 
 export function wildcard(text: string): string {

@@ -1,14 +1,12 @@
 // Finds the table that has the wanted headers, and reads its rows.
 import { shownText } from './sight.ts';
-import { textOf, type Answer, type Problem } from '../messages.ts';
+import { SECTION, textOf, type Answer, type Problem } from '../messages.ts';
 import { bestNamed, partMatcher, quote, some } from '../words.ts';
-import { filledCells, layoutsOf, type GridColumn, type Layout } from './grid.ts';
+import { filledCells, layoutsOf, type GridColumn, type GridRow, type Layout } from './grid.ts';
 import { Listing, type RowReader } from './listing.ts';
 import { isFaded } from './reveal.ts';
 import { bodyOf, findTables, titlesOf, valueIn, type Table } from './table.ts';
-
-const SECTION = '(section)';
-const TOTAL = /^((grand |sub ?-?|page )?totals?|sum):?( ?\(.*\))?$/i;
+import { addsUp, saysTotal } from './totals.ts';
 
 interface Fit {
   table: Table;
@@ -27,7 +25,9 @@ export function tableName(table: Table): string {
 
 export function describeTable(table: Table, layout = layoutsOf(table.top)[0]): string {
   const headers = layout?.columns.map((column) => quote(headerOf(column), 40)) ?? [];
-  return `${tableName(table)} with ${headers.length > 0 ? some(headers, 15) : 'no headers'}`;
+  const undrawn = headers.length > 0 && Number(table.element.ariaColCount) > (table.top[0]?.slots.length ?? 0) + 1;
+  const hint = undrawn ? ` (it draws only some of its ${table.element.ariaColCount} columns: scroll it sideways)` : '';
+  return `${tableName(table)} with ${headers.length > 0 ? some(headers, 15) : 'no headers'}${hint}`;
 }
 
 /** The tables that `table` names: by a title if any has it, else by what is in them. */
@@ -87,15 +87,29 @@ function fit(table: Table, wanted: string[]): Fit | (Problem & { table: Table; m
   return { ...nearest, table };
 }
 
+/** A last row that adds up is dropped if it has nothing but figures. If it is only set apart, it is returned in words. */
+function unlabelledTotal(listing: Listing, row: GridRow): string[] {
+  const cells = filledCells(row);
+  const wording = cells.map(({ text }) => text).join(' ');
+  const bare = !row.slots[0]?.text && !/\p{L}/u.test(wording) && listing.rows.at(-1)?.cells.includes('');
+  const element = cells.at(-1)?.element ?? row.element;
+  const bold = Number(getComputedStyle(element.firstElementChild ?? element).fontWeight) >= 600;
+  if (!(bare || bold || cells.length < row.slots.length) || !addsUp(listing.rows)) return [];
+  if (!bare) return [quote(wording)];
+  listing.rows.pop();
+  listing.skip(row.element, 'total', wording);
+  return [];
+}
+
 function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boolean): Listing {
   const places = (blocks[0] ?? []).map((column) => `column ${quote(column ? headerOf(column) : SECTION)}`);
   const listing = new Listing(tableName(table), places, table.element);
   const totals: string[] = [];
   let summing = false;
   const body = bodyOf(table, layout, skip);
-  if (!skip && body.length + layout.depth < table.rows.length) {
+  if (body.length + layout.depth < table.rows.length) {
     const read = new Set([...table.top.slice(0, layout.depth), ...body].map(({ element }) => element));
-    listing.faded = table.rows.flatMap(([row]) => (row && !read.has(row) && isFaded(row) ? row : []));
+    listing.faded = table.rows.flatMap(([row]) => (row && !read.has(row) && !skip?.(row) && isFaded(row) ? row : []));
   }
   for (const { row, columns } of blocks.flatMap((block) => body.map((each) => ({ row: each, columns: block })))) {
     const wording = (): string =>
@@ -111,7 +125,7 @@ function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boole
     const covered = (): number => layout.columns.filter(({ from }) => row.slots[from] === lead).length;
     // Tax, shipping and "Total due" follow a subtotal, and are set like it.
     summing &&= covered() > 1;
-    if (lead && (summing || TOTAL.test(lead.text))) {
+    if (lead && (summing || saysTotal(lead.text))) {
       if (covered() > 1 || cells.some((cell) => !textOf(cell))) {
         summing = true;
         listing.skip(row.element, 'total', wording());
@@ -120,9 +134,19 @@ function readRows({ table, layout, blocks }: Fit, skip?: (row: Element) => boole
       totals.push(quote(wording()));
     }
     if (cells.every((cell) => cell === '')) listing.skip(row.element, 'empty in these columns', wording());
-    else listing.add(row.element, cells);
+    else {
+      listing.add(row.element, cells);
+      const isDim = (column: GridColumn | undefined, at: number): boolean =>
+        !!column &&
+        !textOf(cells[at] ?? '') &&
+        row.slots.slice(column.from, column.to).some((cell) => cell && isFaded(cell.element));
+      if (columns.some(isDim)) listing.dim.push(row.element);
+    }
   }
-  if (totals.length > 0) listing.remarks.push(`Kept what may be a total (\`where\` can drop it): ${some(totals, 2)}.`);
+  const last = body.findLast(({ kind }) => kind === 'data');
+  if (!skip && totals.length === 0 && blocks.length === 1 && last && last.element === listing.rows.at(-1)?.element)
+    totals.push(...unlabelledTotal(listing, last));
+  if (totals.length > 0) listing.doubts.push(`Kept what may be a total (\`where\` can drop it): ${some(totals, 2)}.`);
   return listing;
 }
 

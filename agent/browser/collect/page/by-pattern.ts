@@ -1,9 +1,10 @@
 // Reads the rows that a pattern describes, and finds the siblings that it leaves out.
 import { shownText } from './sight.ts';
-import { textOf, type Answer, type Pattern, type Shown } from '../messages.ts';
+import { textOf, type Answer, type Pattern } from '../messages.ts';
 import { tablesNamed } from './by-headers.ts';
-import { fold, quote } from '../words.ts';
+import { counted, fold, quote, some } from '../words.ts';
 import { everywhere } from './content.ts';
+import { headerIn } from './header-row.ts';
 import { Listing, type RowReader } from './listing.ts';
 import { checkSelector, parsePath, pathReader } from './path.ts';
 import { isFaded } from './reveal.ts';
@@ -41,22 +42,29 @@ function rowsUnder(rows: Element[], words: string | undefined): Element[] {
   return named.flatMap(({ list }) => list);
 }
 
-/** A table made of plain elements has a first row with no figures or links, which is marked or set unlike the others. */
-function headerIn([first, ...rest]: Listing['rows'], keys: string[]): 'certain' | 'likely' | undefined {
-  const [second] = rest;
-  if (!first || !second || first.cells.length < 2) return undefined;
-  const hasFigure = ({ cells }: { cells: Shown[] }): boolean => cells.some((cell) => /\d/.test(textOf(cell)));
-  if (hasFigure(first) || first.cells.some((cell) => typeof cell !== 'string')) return undefined;
-  const letters = (text = ''): string => text.toLowerCase().replace(/[^\p{L}]/gu, '');
-  const namesColumns = first.cells.every((cell, at) => cell && letters(textOf(cell)) === letters(keys[at]));
-  const aloneIn = (name: RegExp): boolean =>
-    name.test(first.element.className) && !rest.some(({ element }) => name.test(element.className));
-  if (namesColumns || aloneIn(/(\b|_)t?head(er|ings?)?(\b|_)/i)) return 'certain';
-  const weight = ({ element }: { element: Element }): number =>
-    Number(getComputedStyle(element.lastElementChild ?? element).fontWeight);
-  const apart = aloneIn(/head|bold/i) || weight(first) > weight(second);
-  if (rest.every(hasFigure)) return apart ? 'certain' : first.cells.every(Boolean) ? 'likely' : undefined;
-  return apart ? 'likely' : undefined;
+/** Rows of the same shape in the boxes beside the one whose id the selector starts with. */
+function rowsBeside(selector: string): string | undefined {
+  const [, id = '', rest] = /^#([\w-]+)( [^,]+)$/.exec(selector) ?? [];
+  const box = document.getElementById(id);
+  const others = [...(box?.parentElement?.children ?? [])]
+    .filter((each) => each !== box && each.localName === box?.localName && each.className === box.className)
+    .flatMap((each) => [...each.querySelectorAll(`:scope${rest}`)])
+    .filter((row) => shownText(row));
+  if (!others[0]) return undefined;
+  return `Left out ${counted(others.length, 'row')} of the same shape elsewhere on the page, such as ${quote(shownText(others[0]))}.`;
+}
+
+function dropHeader(listing: Listing, keys: string[]): void {
+  const [top] = listing.rows;
+  const header = headerIn(listing.rows, keys);
+  if (!top || !header) return;
+  const wording = ({ cells }: typeof top): string => cells.map(textOf).join(' ');
+  const text = wording(top);
+  if (header === 'likely') return void listing.doubts.push(`Kept a first row that may be a header: ${quote(text)}.`);
+  for (const row of listing.rows.splice(0)) {
+    if (wording(row) === text) listing.skip(row.element, 'header', text);
+    else listing.rows.push(row);
+  }
 }
 
 export function byPattern({ rows: selector, fields }: Pattern, words: string | undefined): RowReader {
@@ -72,14 +80,19 @@ export function byPattern({ rows: selector, fields }: Pattern, words: string | u
     if (!first)
       return { kind: 'missing', problem: `Nothing on the page matches the rows ${quote(selector, 200)}${under}.` };
     const listing = new Listing(`list ${quote(selector)}`, places, first.parentElement ?? first);
-    const readers = paths.map((path) => pathReader(path, rows));
+    const [guessed, dim] = [new Set<Element>(), new Set<Element>()];
+    const blank = (row: Element, matches: Element[]): unknown => matches.some(isFaded) && dim.add(row);
+    const readers = paths.map((path) => pathReader(path, rows, { guessed, blank }));
     for (const row of rows) {
       if (skip?.(row)) continue;
       const cells = readers.map((read) => read(row));
       if (cells.some(Boolean)) listing.add(row, cells);
       else if (fold(shownText(row))) listing.skip(row, 'has none of the fields', shownText(row));
-      else if (!skip && isFaded(row)) listing.faded.push(row);
+      else if (isFaded(row)) listing.faded.push(row);
+      else if (row.textContent.trim() && row.getBoundingClientRect().height > 2)
+        listing.skip(row, 'withheld: it is out of sight', '…');
     }
+    for (const { element } of listing.rows) if (dim.has(element)) listing.dim.push(element);
     if (listing.rows.length + listing.faded.length === 0 && !skip) {
       const sample = listing.skipped[0]
         ? `The first reads ${quote(listing.skipped[0].text, 200)}.`
@@ -89,13 +102,16 @@ export function byPattern({ rows: selector, fields }: Pattern, words: string | u
         problem: `None of the ${rows.size} rows ${quote(selector, 200)} has any of the fields. ${sample}`,
       };
     }
-    const [top] = listing.rows;
-    const header = headerIn(listing.rows, Object.keys(fields));
-    if (top && header) {
-      const text = top.cells.map(textOf).join(' ');
-      if (header === 'likely') listing.doubt = `Kept a first row that may be a header: ${quote(text)}.`;
-      else listing.skip(listing.rows.shift()?.element ?? first, 'header', text);
+    if (listing.rows[0]?.element === first || !skip) dropHeader(listing, Object.keys(fields));
+    const unsure = listing.rows.filter(({ element }) => guessed.has(element));
+    if (unsure.length > 0) {
+      const examples = unsure.slice(0, 3).map(({ cells }) => quote(cells.map(textOf).join(' | ')));
+      listing.doubts.push(
+        `Values may be in the wrong column in ${counted(unsure.length, 'row')} whose parts differ from the others': ${some(examples, 3, unsure.length)}.`,
+      );
     }
+    const beside = skip || words !== undefined ? undefined : rowsBeside(selector);
+    if (beside) listing.doubts.push(beside);
     for (const [element, text] of strangers(rows, reach, skip)) {
       if (PAGER.test(text) && element.matches(`${CONTROL}, :has(${CONTROL})`))
         listing.remarks.push(`The list has a control ${quote(text)}, which is no row.`);

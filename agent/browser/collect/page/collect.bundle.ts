@@ -1,12 +1,12 @@
 // The collector's script in the page: answers one question, and leaves nothing behind.
 import type { Answer, Question, RowSource } from '../messages.ts';
+import { readRows } from './appended.ts';
 import { byHeaders } from './by-headers.ts';
 import { byPattern } from './by-pattern.ts';
 import { lazyMap, readFact } from './facts.ts';
 import { generalise } from './like.ts';
 import type { RowReader } from './listing.ts';
 import { PathError } from './path.ts';
-import { readRevealing } from './reveal.ts';
 import { scrollOn } from './scroll.ts';
 import { readHiddenText } from './sight.ts';
 import { suggest } from './suggest.ts';
@@ -22,7 +22,7 @@ async function answer(asked: Question): Promise<Answer<unknown>> {
   const map = lazyMap();
   switch (asked.question) {
     case 'rows':
-      return readRevealing(readerOf(asked.source));
+      return readRows(readerOf(asked.source), asked.ends);
     case 'scroll':
       return scrollOn(readerOf(asked.source), asked);
     case 'like':

@@ -10,6 +10,7 @@ const RAISED_TO_A_POWER = /(\b([ckm]?m|ft|mi|in|yd|s)|(^|[ ×x])10)$/;
 const FIELDS = 'input, select, textarea';
 const FIELD_TAGS = new Set(FIELDS.split(', '));
 const RAISED = 'sup, [role=doc-noteref]';
+const STRUCK = 'del, s, strike, [class*=line-through], [style*=line-through]';
 
 export function parentOf(node: Node): Element | undefined {
   const parent = node.parentNode;
@@ -75,6 +76,20 @@ function withoutFootnotes(element: Element, whole: string): string {
   return fold(text);
 }
 
+/** An old price beside the one that holds would run into it. */
+function withoutOldFigures(element: Element, whole: string): string {
+  let text = whole;
+  for (const struck of element.querySelectorAll(STRUCK)) {
+    const old = fold(shownText(struck));
+    const at = element.textContent.trim().endsWith(struck.textContent.trim())
+      ? text.lastIndexOf(old)
+      : text.indexOf(old);
+    if (at >= 0 && /^\P{L}*\d\P{L}*$|^\p{L}{1,3} ?[\d.,]+$|^[\d., ]+\p{L}{1,3}$/u.test(old))
+      text = `${text.slice(0, at)} ${text.slice(at + old.length)}`;
+  }
+  return /\d/.test(text) ? fold(text) : whole;
+}
+
 function textAndFields(node: Node): string {
   if (!(node instanceof Element)) return shownText(node);
   if (node.matches(FIELDS))
@@ -87,6 +102,10 @@ function wordless(element: Element): string {
   const selector = 'input[type=checkbox], input[type=radio], [aria-checked], img[alt], [role=img][aria-label]';
   const sign = element.matches(selector) ? element : element.querySelector(selector);
   if (!sign || !isShown(sign)) return iconLabel(element);
+  // A scale, such as stars, reads as the step that is chosen.
+  const steps = [...element.querySelectorAll('input[type=radio], [role=radio]')];
+  if (steps.length > 1)
+    return String(steps.findLastIndex((step) => step.matches(':checked, [aria-checked=true]')) + 1 || '');
   return fold(
     fieldValue(sign) ?? sign.getAttribute('aria-checked') ?? sign.getAttribute('alt') ?? sign.ariaLabel ?? '',
   );
@@ -94,9 +113,13 @@ function wordless(element: Element): string {
 
 export function textIn(element: Element): string {
   const plain =
-    !FIELD_TAGS.has(element.localName) && !(element.firstElementChild && element.querySelector(`${FIELDS}, ${RAISED}`));
+    !FIELD_TAGS.has(element.localName) &&
+    !(element.firstElementChild && element.querySelector(`${FIELDS}, ${RAISED}, ${STRUCK}`));
   if (plain) return withoutStyledMark(element, fold(shownText(element))) || wordless(element);
-  return withoutFootnotes(element, fold(textAndFields(element))) || wordless(element);
+  return (
+    withoutStyledMark(element, withoutOldFigures(element, withoutFootnotes(element, fold(textAndFields(element))))) ||
+    wordless(element)
+  );
 }
 
 export function ownText(element: Element): string {

@@ -17,7 +17,7 @@ const words = (text: string): string => bounded(wildcard(fold(text).replace(/^\*
 
 /** The part of `text` between the words, or up to its edge on a side that has none. */
 function cut(text: string, { after, before }: Where): string | undefined {
-  const start = after ? `${words(after)}[\\s:]*` : '^';
+  const start = after ? `${words(after)}[\\s:：]*` : '^';
   const end = before ? `\\s*${words(before)}` : '$';
   return new RegExp(`${start}(.+?)${end}`, 'i').exec(text)?.[1]?.trim();
 }

@@ -3,8 +3,9 @@ import { textOf } from '../messages.ts';
 import { labelKey } from '../words.ts';
 import { ownText, textIn } from './content.ts';
 import type { Spot } from './example.ts';
-import { contentOf, pathReader, select, siblingAt, type Path } from './path.ts';
+import { contentOf, pathReader, select, siblingAt, standing, type Path } from './path.ts';
 import { namesOf, tagOf } from './peers.ts';
+import { withoutCounts } from './slots.ts';
 import { templateFor } from './template.ts';
 import { ancestorsOf } from './text-map.ts';
 
@@ -48,7 +49,9 @@ function stepTo(child: Element, parents: ParentNode[]): string {
     if (marked) return marked;
   }
   const shifts = names.some((name) => variesAt(fromEnd, name) && !variesAt(nth, name));
-  return tag + (steady[0] ?? '') + (twins.length === 1 ? '' : shifts ? fromEnd : nth);
+  // Both positions together say how many of these the example had, so that a row with more or fewer is noticed.
+  const position = shifts ? fromEnd : child.matches('td, th') ? nth : nth + fromEnd;
+  return tag + (steady[0] ?? '') + (twins.length === 1 ? '' : position);
 }
 
 function stepsTo(element: Element, start: Element, starts: Element[]): string[] {
@@ -60,7 +63,7 @@ function stepsTo(element: Element, start: Element, starts: Element[]): string[] 
     const scopes = parents.flatMap((each): ParentNode | ParentNode[] => (shadowed ? (each.shadowRoot ?? []) : each));
     const step = stepTo(child, scopes);
     steps.push(`${shadowed ? '>>>' : '>'} ${step}`);
-    parents = scopes.flatMap((each) => childrenMatching(each, step).slice(0, 1));
+    parents = scopes.flatMap((each) => childrenMatching(each, withoutCounts(step)).slice(0, 1));
   }
   return steps;
 }
@@ -102,14 +105,15 @@ export function pathTo(
       .replace(/^> /, ''),
   );
   const candidates = (exact.css.includes('>>>') ? [] : shorter)
-    .flatMap((css) => (worded ? [css.replace(/:nth-of-type\(\d+\)$/, ''), css] : [css]))
+    .flatMap((css) => (worded ? [withoutCounts(css).replace(/:nth-of-type\(\d+\)$/, ''), css] : [css]))
     .filter((css) => worded || /^[^ ]*[.[]|^(h\d|time)\b/.test(css));
   const css = candidates.find((each) => {
     const alone =
-      worded || starts.every((start) => select(start, each).length <= Math.max(1, select(start, exact.css).length));
+      worded ||
+      starts.every((start) => standing(select(start, each)).length <= Math.max(1, select(start, exact.css).length));
     return (
       alone && valuesBy({ ...exact, css: each }).every((value, index) => !expected[index] || value === expected[index])
     );
   });
-  return { path: { ...exact, css: css ?? exact.css }, exact: exact.css };
+  return { path: { ...exact, css: css ?? exact.css }, exact: withoutCounts(exact.css) };
 }

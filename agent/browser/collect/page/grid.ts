@@ -3,6 +3,7 @@ import { lookOf } from '../../page/look.ts';
 import { childrenOf } from '../../page/visible.ts';
 import { fold } from '../words.ts';
 import { everywhere, parentOf, textIn } from './content.ts';
+import { scrolledAwayText } from './wide-header.ts';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
@@ -22,7 +23,7 @@ export class GridCell {
   }
 
   get text(): string {
-    return (this.#text ??= textIn(this.element));
+    return (this.#text ??= textIn(this.element) || scrolledAwayText(this.element));
   }
 
   /** As a header: a tick box that selects all rows, and a sort arrow, are no part of its name. */
@@ -92,7 +93,7 @@ export function layOut(rows: Element[][]): GridRow[] {
     hanging = hanging.filter((each) => --each.rows > 0);
     let slot = 0;
     for (const child of parts.flatMap((part) =>
-      part instanceof HTMLTableRowElement ? [...part.cells] : descendants(part, CELLS),
+      part instanceof HTMLTableRowElement ? [...part.cells] : part.role ? descendants(part, CELLS) : [...part.children],
     )) {
       // A cell that is not displayed takes no slot, but an invisible one does.
       if (lookOf(child).gone) continue;
@@ -121,6 +122,10 @@ export function filledCells({ slots }: GridRow, from = 0, to = slots.length): Gr
     if (cell?.text && cell !== cells.at(-1)) cells.push(cell);
   }
   return cells;
+}
+
+export function isFigure({ text }: GridCell): boolean {
+  return AMOUNT.test(text) && !YEAR.test(text);
 }
 
 function isDeclaredHeader(row: GridRow): boolean {
@@ -183,8 +188,7 @@ export function layoutsOf(rows: GridRow[]): Layout[] {
     return declared;
 
   // With no header cells, any row above the first amount may end the header. Rows with no label belong to it.
-  const hasAmount = (row: GridRow): boolean =>
-    filledCells(row).some(({ text }) => AMOUNT.test(text) && !YEAR.test(text));
+  const hasAmount = (row: GridRow): boolean => filledCells(row).some(isFigure);
   const layouts: Layout[] = [];
   for (const [index, row] of top.entries()) {
     if (hasAmount(row)) break;

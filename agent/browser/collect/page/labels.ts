@@ -1,7 +1,7 @@
 // Finds the value that stands beside a label.
 import { lookOf } from '../../page/look.ts';
 import { childrenOf, isInline } from '../../page/visible.ts';
-import type { Shown } from '../messages.ts';
+import { textOf, type Shown } from '../messages.ts';
 import { bounded, fold, labelKey, wholeMatcher, wildcard } from '../words.ts';
 import { everywhere, fieldValue, parentOf, shownIn, textIn } from './content.ts';
 import { isShown, shownText } from './sight.ts';
@@ -19,22 +19,86 @@ export function shownAt(map: TextMap, hit: Hit): Shown {
 
 const whole = (element: Element): Shown => shownIn([element], textIn(element));
 
+/** Whether its words are set as a label: in a header cell, or in bold. */
+function isTitle(element: Element): boolean {
+  const text = textIn(element);
+  const inner = [element, ...element.querySelectorAll('*')].findLast((each) => each.textContent.trim()) ?? element;
+  return element.localName === 'th' || (/\p{L}/u.test(text) && Number(lookOf(inner).style.fontWeight) >= 600);
+}
+
+function isTitleRow(row: Element | undefined): boolean {
+  if (!row || row.childElementCount < 2 || row.childElementCount > 30) return false;
+  const cells = [...row.children];
+  // A row of totals is bold too. Only a header cell may have a figure in its name.
+  const names = (cell: Element): boolean =>
+    !/\d/.test(textIn(cell)) || (cell.localName === 'th' && /\p{L}{4}|^\d{4}$/u.test(textIn(cell)));
+  return cells.every((cell) => cell.localName === cells[0]?.localName && isTitle(cell) && names(cell));
+}
+
+/** In a row of labels, the value is in the row below. Null if there are many such rows, or none. */
+function belowTitle(label: Element): Element | null | undefined {
+  const row = label.parentElement;
+  if (!row || !isTitleRow(row)) return undefined;
+  const rows = [
+    ...((row instanceof HTMLTableRowElement ? row.closest('table')?.rows : row.parentNode?.children) ?? []),
+  ];
+  const [values, further] = rows.slice(rows.indexOf(row) + 1);
+  const fits = (each?: Element): boolean => each?.childElementCount === row.childElementCount && !isTitleRow(each);
+  const below = fits(values) ? values?.children[[...row.children].indexOf(label)] : undefined;
+  const [own, under, first, last] = [label, below, row.firstElementChild, row.lastElementChild].map((each) =>
+    each?.getBoundingClientRect(),
+  );
+  const linesUp = own && under && Math.abs(own.left - under.left) < 8 && (first?.bottom ?? 0) > (last?.top ?? 0);
+  if (label.localName === 'th') return linesUp && !fits(further) ? below : null;
+  // "Status | Paid" may be bold throughout, but then the row below is a pair too.
+  if (!linesUp || /[:：]$/.test(textIn(row.children[0] ?? row)) || [...(values?.children ?? [])].some(isTitle))
+    return undefined;
+  return fits(further) ? (row.childElementCount > 2 ? null : undefined) : below;
+}
+
+/** What else the label may mean, such as the other figures of its row, under other years or plans. */
+function rivalsOf(label: Element, shown: Shown): Shown[] {
+  // Two bold words above two plain ones may be two labels, or a label and its value.
+  const next = label.nextElementSibling;
+  if (
+    next &&
+    label.localName !== 'th' &&
+    label.parentElement?.childElementCount === 2 &&
+    !/\d/.test(textOf(shown)) &&
+    belowTitle(label)
+  )
+    return [whole(next)];
+  if (!(label instanceof HTMLTableCellElement)) return [];
+  const cells = [...(label.parentElement as HTMLTableRowElement).cells].slice(label.cellIndex + 1);
+  const [first, ...rest] = cells.filter((cell) => /[\p{L}\d]/u.test(textIn(cell)));
+  const formOf = (cell: Element): string => textIn(cell).replace(/[-−(]?\d[\d.,]*\)?/g, '#');
+  if (!first || !textOf(shown) || !formOf(first).includes('#')) return [];
+  const end = rest.findIndex((cell) => formOf(cell) !== formOf(first));
+  return rest
+    .slice(0, end < 0 ? undefined : end)
+    .filter((cell) => textIn(cell) !== textIn(first))
+    .map(whole);
+}
+
 function besideCell(cell: HTMLTableCellElement): Shown | undefined {
-  const row = cell.parentElement as HTMLTableRowElement;
-  const cells = [...row.cells];
-  if (cells.length > 1 && cells.every(({ localName }) => localName === 'th')) {
-    const rows = cell.closest('table')?.rows;
-    const below = rows?.length === 2 && rows[0] === row ? rows[1]?.cells[cell.cellIndex] : undefined;
-    return below && whole(below);
-  }
+  const cells = [...(cell.parentElement as HTMLTableRowElement).cells];
   const rest = cells.slice(cell.cellIndex + 1).filter((each) => textIn(each));
   const [first, second] = rest;
   if (!first) return cell.nextElementSibling ? '' : undefined;
+  // The value is empty, and the next pair follows in the same row.
+  if (
+    first !== cell.nextElementSibling &&
+    first.nextElementSibling &&
+    (/[:：]$/.test(textIn(first)) || (isTitle(cell) && isTitle(first) && !/\d/.test(textIn(first))))
+  )
+    return '';
   const opened = second && /^[\p{Sc}(]+$/u.test(textIn(first));
   const closing = rest[opened ? 2 : 1];
   const parts = [...rest.slice(0, opened ? 2 : 1), ...(closing && /^[)%]+$/.test(textIn(closing)) ? [closing] : [])];
   return shownIn(parts, parts.map(textIn).join(''));
 }
+
+const sizeOf = (element: Element): number => parseFloat(lookOf(element).style.fontSize);
 
 const alike = (a: Node, b: Element): boolean =>
   a instanceof Element && a.localName === b.localName && a.className === b.className;
@@ -52,14 +116,23 @@ function figureAbove(label: Element, next: Element, run: Node[]): Element | unde
   if (!(above instanceof Element)) return undefined;
   const alternates = run.length % 2 === 0 && run.every((each, at) => alike(each, at % 2 ? label : next));
   if (alternates && !alike(next, label)) return above;
-  const size = (each: Element): number => parseFloat(lookOf(each).style.fontSize);
   const leads = above === run[0] && /^\P{L}*\d\P{L}*$/u.test(textIn(above));
-  return leads && size(above) > size(label) && size(next) < size(label) ? above : undefined;
+  return leads && sizeOf(above) > sizeOf(label) && sizeOf(next) < sizeOf(label) ? above : undefined;
+}
+
+/** A tile may show a trend beside its label, and the figure itself, much larger, after them. */
+function figureAfter(trend: Element): Element | undefined {
+  if (!/^[+\-−▲▼↑↓] ?[\d.,]+ ?%?$|^[\d.,]+ ?%$/.test(textIn(trend))) return undefined;
+  const figure = trend.nextElementSibling ?? trend.parentElement?.nextElementSibling;
+  if (!figure || !/^\P{L}*\d\P{L}*\p{L}{0,3}$/u.test(textIn(figure))) return undefined;
+  return sizeOf(figure) > sizeOf(trend) * 1.3 ? figure : undefined;
 }
 
 function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
   if (label instanceof HTMLLabelElement && label.control)
     return isShown(label.control) ? whole(label.control) : undefined;
+  const below = belowTitle(label);
+  if (below !== undefined) return below ? whole(below) : undefined;
   if (label instanceof HTMLTableCellElement) return besideCell(label);
   if (label.localName === 'dt') {
     const values: Element[] = [];
@@ -67,14 +140,14 @@ function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
     if (values.length > 0) return shownIn(values, values.map(textIn).filter(Boolean).join(', '));
   }
   const says = (node: Node): boolean =>
-    !!(node instanceof Element ? textIn(node) : fold(shownText(node)).replace(/^:$/, ''));
+    !!(node instanceof Element ? textIn(node) : fold(shownText(node)).replace(/^[:：]$/, ''));
   const siblings = childrenOf(parentOf(label) ?? label);
   const index = siblings.indexOf(label);
   const next = siblings.slice(index + 1, index + 40).find(says);
   if (next instanceof Element) {
     if (isNextLabel(label, next)) return '';
-    const above = siblings.length <= 40 && figureAbove(label, next, siblings.filter(says));
-    if (above) return whole(above);
+    const figure = figureAfter(next) ?? (siblings.length <= 40 && figureAbove(label, next, siblings.filter(says)));
+    if (figure) return whole(figure);
   }
   if (next instanceof Element && (!isInline(lookOf(next).display) || fieldValue(next) !== undefined))
     return whole(next);
@@ -82,7 +155,7 @@ function beside(label: Element, map: TextMap, hit: Hit): Shown | undefined {
     // A value that runs on in the same line ends where the next label of the same kind starts.
     const twin = siblings
       .slice(index + 1)
-      .find((each) => each.nodeName === label.nodeName && shownText(each).endsWith(':'));
+      .find((each) => each.nodeName === label.nodeName && /[:：]$/.test(shownText(each)));
     const line = map.lineAfter(hit.to);
     const end = twin ? map.text.indexOf(shownText(twin), line.from) : -1;
     if (end >= line.from && end < line.to)
@@ -106,7 +179,7 @@ export function labelled(wanted: string, map: TextMap): Shown[] {
     const text = label.querySelector('input, select, textarea') ? shownText(label) : textIn(label);
     if (!isLabel(text)) {
       const startsPhrase = /(^|[\n|·•;,.]) ?$/.test(map.text.slice(Math.max(0, hit.from - 2), hit.from));
-      if (!startsPhrase || !/^ ?:/.test(map.text.slice(hit.to, hit.to + 2))) continue;
+      if (!startsPhrase || !/^ ?[:：]/.test(map.text.slice(hit.to, hit.to + 2))) continue;
       const line = map.lineAfter(hit.to);
       const end = map.text.slice(line.from, line.to).search(/ [|·•] /);
       found.push({ shown: shownAt(map, end < 0 ? line : { ...line, to: line.from + end }), strength: 2 });
@@ -116,9 +189,10 @@ export function labelled(wanted: string, map: TextMap): Shown[] {
       label = up;
     const end = map.text.indexOf(shownText(label).slice(-3), Math.max(hit.from, hit.to - 3));
     const shown = beside(label, map, { ...hit, to: key.endsWith('*') && end >= 0 ? end + 3 : hit.to });
-    const marked = label.matches(LABELS) || text.endsWith(':');
+    const marked = label.matches(LABELS) || /[:：]$/.test(text);
+    const strength = marked ? 2 : map.elementOf(hit).closest(NAVIGATION) ? 0 : 1;
     if (shown !== undefined)
-      found.push({ shown, strength: marked ? 2 : map.elementOf(hit).closest(NAVIGATION) ? 0 : 1 });
+      for (const each of [shown, ...rivalsOf(label, shown)]) found.push({ shown: each, strength });
   }
   for (const field of everywhere(':is(input, select, textarea, output)[aria-label]'))
     if (isLabel(field.ariaLabel ?? '') && isShown(field)) found.push({ shown: whole(field), strength: 2 });

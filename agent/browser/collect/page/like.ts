@@ -8,18 +8,21 @@ import { layOut, layoutsOf } from './grid.ts';
 import { pathReader, printPath } from './path.ts';
 import { rowsAround, selectorFor } from './peers.ts';
 import { findTables, titlesOf } from './table.ts';
-import { commonAncestor } from './text-map.ts';
 
 /** Rows enough to tell what varies from what does not. */
 const SAMPLE = 60;
+const ROW = 'tr, [role=row]';
 
 /** An example made of a table's whole cells is better read by that table's headers. */
 function asHeaders(keys: string[], spots: Spot[], urls: string[]): RowSource | undefined {
-  const element = commonAncestor(spots.map((spot) => spot.element)).closest('tr, [role=row]');
-  const table = element && findTables().find(({ rows }) => rows.some(([row]) => row === element));
+  // A grid with pinned columns draws one row in several parts.
+  const isRow = (parts: Element[]): boolean =>
+    spots.every((spot) => parts.includes(spot.element.closest(ROW) as Element));
+  const table = spots[0]?.element.closest(ROW) && findTables().find(({ rows }) => rows.some(isRow));
   if (!table) return undefined;
   const [layout] = layoutsOf(table.top);
-  const upTo = table.rows.findIndex(([row]) => row === element) + 1;
+  const upTo = table.rows.findIndex(isRow) + 1;
+  const element = table.rows[upTo - 1]?.[0];
   const row = layOut(table.rows.slice(Math.max(0, upTo - 200), upTo)).at(-1);
   if (!layout || !row || !(layout.declared || layout.columns[0]?.labels.length === 0)) return undefined;
 

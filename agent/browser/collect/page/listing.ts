@@ -3,6 +3,7 @@ import type { Answer, PageRows, Shown } from '../messages.ts';
 import { quote } from '../words.ts';
 
 const EXAMPLES = 8;
+export const UNSEEN_FIELDS = 'Some cells were left empty because their text is not visible.';
 
 /** `skip` names rows that need not be read. */
 export type RowReader = (skip?: (row: Element) => boolean) => Answer<Listing>;
@@ -14,10 +15,12 @@ export class Listing {
   readonly rows: { element: Element; cells: Shown[] }[] = [];
   readonly skipped: { element: Element; why: string; text: string }[] = [];
   readonly remarks: string[] = [];
+  readonly doubts: string[] = [];
   /** Rows that may come into sight when scrolled to. */
   faded: Element[] = [];
+  /** Rows that were read, but have a field that may come into sight. */
+  readonly dim: Element[] = [];
   title?: string;
-  doubt?: string;
   unread?: number;
 
   constructor(name: string, places: string[], container: Element) {
@@ -43,7 +46,7 @@ export class Listing {
       skipped: { count: this.skipped.length, examples },
       remarks: this.remarks,
       title: this.title,
-      doubt: this.doubt,
+      doubts: this.doubts,
       unread: this.unread,
     };
   }

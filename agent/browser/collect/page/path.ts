@@ -1,5 +1,6 @@
 // A field's path within a row, `[+N] [CSS] [@attribute] [| template]`, and reading it.
 import { isShown } from './sight.ts';
+import { slotFinder, withoutCounts } from './slots.ts';
 import type { Shown } from '../messages.ts';
 import { fold, wildcard } from '../words.ts';
 import { absolute, fieldValue, ownText, shownIn, textIn } from './content.ts';
@@ -50,7 +51,7 @@ export function cutter(template: string): (text: string) => string | undefined {
 
 export function select(start: Element, css: string): Element[] {
   let found = [start];
-  for (const [index, part] of css.split('>>>').entries()) {
+  for (const [index, part] of (css.includes(':nth-last') ? withoutCounts(css) : css).split('>>>').entries()) {
     const inner = part.trim();
     if (index > 0) found = found.flatMap(({ shadowRoot }) => [...(shadowRoot?.querySelectorAll(inner || '*') ?? [])]);
     else if (inner) found = [...start.querySelectorAll(`:scope ${inner}`)];
@@ -79,18 +80,39 @@ export function siblingAt(row: Element, offset: number, rows: Set<Element>): Ele
 const isStruck = (element: Element): boolean =>
   !!element.closest('del, s') || getComputedStyle(element).textDecorationLine.includes('line-through');
 
-export function pathReader(path: Path, rows: Set<Element>): (row: Element) => Shown {
+/** An old price comes before the one that holds. */
+export function standing(matches: Element[]): Element[] {
+  const current = matches.length > 1 ? matches.filter((each) => !isStruck(each)) : [];
+  return current.length > 0 ? current : matches;
+}
+
+/** What a reader met on its way. */
+export interface Snags {
+  /** Rows in which a field could be found by nothing but its position, though they have more or fewer parts. */
+  guessed: Set<Element>;
+  /** The elements behind a row's empty fields. */
+  blank(row: Element, matches: Element[]): void;
+}
+
+export function pathReader(path: Path, rows: Set<Element>, snags?: Snags): (row: Element) => Shown {
   const cut = path.template === undefined ? undefined : cutter(path.template);
+  const startOf = (row: Element): Element | undefined => siblingAt(row, path.offset, rows);
+  const place = slotFinder(path.css, rows, startOf);
+  // The words of a template say what the value is, wherever it stands.
+  const worded = /\p{L}/u.test(path.template ?? '');
   return (row) => {
-    const start = siblingAt(row, path.offset, rows);
-    const matches = start ? select(start, path.css) : [];
-    // An old price comes before the one that holds.
-    const standing = matches.length > 1 ? matches.filter((each) => !isStruck(each)) : [];
-    for (const element of standing.length > 0 ? standing : matches) {
+    const start = startOf(row);
+    const placing = start && place(start);
+    const [from, css] = placing ? [placing.part, placing.rest] : [start, path.css];
+    const matches = from ? select(from, css) : [];
+    for (const element of standing(matches)) {
       const content = contentOf(element, path.attribute);
       const text = cut ? cut(content) : content;
-      if (text) return path.attribute && path.attribute !== 'own' ? text : shownIn([element], text);
+      if (!text) continue;
+      if (placing && !placing.sure && !worded) snags?.guessed.add(row);
+      return path.attribute && path.attribute !== 'own' ? text : shownIn([element], text);
     }
+    if (matches.length > 0) snags?.blank(row, matches);
     return '';
   };
 }

@@ -1,28 +1,25 @@
 // Walks down a list that is virtualised or grows, taking each row once. Rows are told apart by where they lie.
 import { forgetLooks } from '../../page/look.ts';
-import { textOf, type Anchor, type Answer, type ScrolledRows, type ScrollRequest, type Shown } from '../messages.ts';
-import { parentOf } from './content.ts';
-import { Listing, type RowReader } from './listing.ts';
+import {
+  PLACEHOLDER,
+  textOf,
+  type Anchor,
+  type Answer,
+  type ScrolledRows,
+  type ScrollRequest,
+  type Shown,
+} from '../messages.ts';
+import { Listing, UNSEEN_FIELDS, type RowReader } from './listing.ts';
+import { scrollerOf } from './scroller.ts';
 
 /** One call's share of work: the rows are saved, and the deadline is renewed, this often. */
 const TURN_MS = 1500;
 const PATIENCE_MS = 400;
-const PLACEHOLDER = /^(loading\b.{0,20}|\.{3}|…)$/i;
 
 interface Placed extends Anchor {
   element: Element;
   cells: Shown[];
   height: number;
-}
-
-function scrollerOf(row: Element): Element {
-  for (let at = parentOf(row); at && at !== document.documentElement; at = parentOf(at)) {
-    const { overflowY } = getComputedStyle(at);
-    const scrolls = overflowY === 'auto' || overflowY === 'scroll';
-    if (scrolls && at.scrollHeight > at.clientHeight + 1 && (at !== document.body || at.clientHeight <= innerHeight))
-      return at;
-  }
-  return document.scrollingElement ?? document.documentElement;
 }
 
 /** A hidden tab draws no frames. */
@@ -39,6 +36,8 @@ class Walk {
   readonly #isPage: boolean;
   anchor?: Anchor;
   gap = false;
+  /** The anchor that was last looked for further up. */
+  #sought?: Anchor;
 
   constructor(reader: RowReader, row: Element, anchor?: Anchor) {
     this.#reader = reader;
@@ -101,7 +100,7 @@ class Walk {
     forgetLooks();
     const { anchor } = this;
     const origin = this.#origin();
-    const floor = (anchor?.top ?? -Infinity) - this.#scroller.clientHeight / 4;
+    const floor = (anchor?.top ?? -Infinity) - this.#scroller.clientHeight / (this.#sought === anchor ? 1 : 4);
     const answer = this.#reader((row) => row.getBoundingClientRect().bottom - origin < floor);
     if (!('found' in answer)) return 0;
     const drawn = answer.found.rows.map(({ element, cells }): Placed => {
@@ -114,14 +113,19 @@ class Walk {
 
     const from = anchor ? this.#after(anchor, drawn, jump) : 0;
     const fresh = drawn.slice(from);
+    const dim = new Set(answer.found.dim);
     const waiting = fresh.findIndex(
       ({ element, cells }) =>
-        element.ariaBusy === 'true' || cells.every((cell) => !cell || PLACEHOLDER.test(textOf(cell))),
+        (dim.has(element) && !jump) ||
+        element.ariaBusy === 'true' ||
+        cells.every((cell) => !cell || PLACEHOLDER.test(textOf(cell))),
     );
     const ready = waiting < 0 ? fresh : fresh.slice(0, waiting);
     const last = ready.at(-1);
     if (!last) return 0;
     for (const { element, cells } of ready) into.add(element, cells);
+    if (ready.some(({ element }) => dim.has(element))) into.doubts.push(UNSEEN_FIELDS);
+    into.doubts.push(...answer.found.doubts);
     for (const skipped of answer.found.skipped) {
       const top = skipped.element.getBoundingClientRect().top - origin;
       if (top > (anchor?.top ?? -Infinity) && top <= last.top) into.skipped.push(skipped);
@@ -136,8 +140,21 @@ class Walk {
       anchor.index !== undefined && row.index !== undefined
         ? row.index === anchor.index
         : away(row) < 2 || (row.content === anchor.content && away(row) < this.#scroller.clientHeight);
-    const [nearest] = drawn.filter(isAnchor).sort((a, b) => away(a) - away(b));
-    if (nearest) return drawn.indexOf(nearest) + 1;
+    // A list that only estimates its rows' heights may put another row where the anchor was.
+    const differs = (row: Placed): number => Number(row.content !== anchor.content);
+    const [nearest] = drawn.filter(isAnchor).sort((a, b) => differs(a) - differs(b) || away(a) - away(b));
+    const lost = anchor.index === undefined && (!nearest || differs(nearest) > 0);
+    if (lost && this.#sought !== anchor && !jump) {
+      this.#sought = anchor;
+      this.scrollTo(anchor.top - this.#scroller.clientHeight / 2);
+      return drawn.length;
+    }
+    if (nearest) {
+      // Live figures change, but a row that has nothing left of the anchor is another one.
+      const before = JSON.parse(anchor.content) as string[];
+      this.gap ||= lost && !nearest.cells.some((cell, at) => textOf(cell) === before[at]);
+      return drawn.indexOf(nearest) + 1;
+    }
     const next = drawn.findIndex(({ top }) => top > anchor.top);
     const row = drawn[next];
     const adjoins = row && row.top - anchor.top < row.height * 1.5;
@@ -169,7 +186,7 @@ export async function scrollOn(reader: RowReader, request: ScrollRequest): Promi
   let stalled = false;
   while (!stalled && taken.rows.length < request.wanted && loads < request.loadsLeft) {
     const lastTry = idleFrames >= 6 && performance.now() - progressed > PATIENCE_MS;
-    if (walk.take(taken, lastTry && walk.anchor !== undefined) > 0) {
+    if (walk.take(taken, lastTry) > 0) {
       if (walk.height > heightAtBottom) loads++;
       [progressed, idleFrames] = [performance.now(), 0];
       if (progressed - started > TURN_MS) break;
@@ -193,7 +210,7 @@ export async function scrollOn(reader: RowReader, request: ScrollRequest): Promi
   const declared = Number(container.ariaRowCount);
   const promisesMore =
     anchor?.index !== undefined && declared > 0
-      ? anchor.index < declared - 1
+      ? anchor.index < declared - 1 && (!request.paged || walk.roomBelow(container) > 1)
       : !!anchor && walk.roomBelow(container) > 3;
   return { found: { ...taken.toJSON(), anchor, loads, stalled, gap, promisesMore }, rank: first.rank };
 }

@@ -3,11 +3,12 @@ import { shownText } from './sight.ts';
 import type { Shown } from '../messages.ts';
 import { fold, labelKey } from '../words.ts';
 import { parentOf, shownIn } from './content.ts';
-import { filledCells, layOut, MAX_HEADER_ROWS, rowElements, tables } from './grid.ts';
+import { filledCells, isFigure, layOut, MAX_HEADER_ROWS, rowElements, tables } from './grid.ts';
 import type { GridCell, GridColumn, GridRow, Layout } from './grid.ts';
 
 const OPENS = /^(\(|[A-Z]{0,2}\p{Sc} ?\(?)$/u;
 const CLOSES = /^[)%]+$/;
+const ONLY_HEADER = 'table:has(th):not(:has(tbody td))';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 
 export interface Table {
@@ -18,8 +19,20 @@ export interface Table {
 }
 
 export interface BodyRow extends GridRow {
-  kind: 'data' | 'section' | 'footer' | 'repeated header';
+  kind: 'data' | 'section' | 'footer' | 'repeated header' | 'under another header';
   section: string;
+}
+
+/** A body of plain elements, whose rows have a child right under each cell of a table that is only a header. */
+function plainRowsUnder({ element, top }: Table): Element[] {
+  const edges = top.at(-1)?.slots.map((cell) => cell?.element.getBoundingClientRect().left ?? 0) ?? [];
+  const body = element.nextElementSibling ?? element.parentElement?.nextElementSibling;
+  if (edges.length < 2 || !body || body.matches('table, :has(table)')) return [];
+  const linesUp = (cell: Element, at: number): boolean =>
+    Math.abs(cell.getBoundingClientRect().left - (edges[at] ?? 0)) < 8;
+  return [...body.querySelectorAll('div:not([role]), li:not([role]), [role=row]')].filter(
+    ({ children }) => children.length === edges.length && [...children].every(linesUp),
+  );
 }
 
 /** Every table, with one that is only a header joined to the headerless one after it, as fixed headers are drawn. */
@@ -28,13 +41,20 @@ export function findTables(): Table[] {
   for (const element of tables()) {
     const rows = rowElements(element);
     const last = found.at(-1);
-    const onlyHeader = last?.element.matches('table:has(th):not(:has(tbody td))');
+    const onlyHeader = last?.element.matches(ONLY_HEADER);
     const top = layOut(rows.slice(0, MAX_HEADER_ROWS * 2));
-    const headed = top.some((row) => row.element.querySelector('th') && filledCells(row).length > 0);
+    const headed = top.some(
+      (row) => row.element.querySelector('th, [role=columnheader]') && filledCells(row).length > 0,
+    );
     if (last && onlyHeader && !headed && last.top[0]?.slots.length === top.at(-1)?.slots.length) {
       found[found.length - 1] = { element, rows: [...last.rows, ...rows], top: [...last.top, ...top] };
+    } else if (last && rows.length > 0 && rows.every(([row]) => row?.parentElement?.localName === 'tfoot')) {
+      last.rows = last.rows.concat(rows);
     } else if (top.length > 0) found.push({ element, rows, top });
   }
+  for (const table of found)
+    if (table.rows.length <= MAX_HEADER_ROWS && table.element.matches(ONLY_HEADER))
+      table.rows = table.rows.concat(plainRowsUnder(table).map((row) => [row]));
   return found;
 }
 
@@ -116,6 +136,17 @@ export function bodyOf(table: Table, layout: Layout, skip?: (row: Element) => bo
     .some((row) => row.slots[0]?.element.localName === 'th' && filledCells(row).length > 1);
   const body: BodyRow[] = [];
   let section = '';
+  let foreign = false;
+  const named = layout.columns.filter(({ labels }) => labels.length > 0);
+  const hasPlainCells = table.top.slice(layout.depth).some((row) => row.element.querySelector('td'));
+  /** Whether the row is a header with a name for each column, and if so whether they are other columns. */
+  const renames = (row: GridRow): boolean | undefined => {
+    if (row.slots.at(-1)?.element.localName !== 'th' || !hasPlainCells || named.length < 2) return undefined;
+    const cells = named.map(({ from }) => row.slots[from]);
+    if (new Set(cells).size < cells.length) return undefined;
+    if (!cells.every((cell) => cell?.label && cell.element.localName === 'th' && !isFigure(cell))) return undefined;
+    return named.some(({ labels, from }, at) => from > 0 && !labels.includes(cells[at]?.label ?? ''));
+  };
 
   for (const row of layOut(table.rows.filter(([element]) => element && !inHeader.has(element) && !skip?.(element)))) {
     const leadSlot = row.slots.findIndex((cell) => cell?.text);
@@ -124,16 +155,22 @@ export function bodyOf(table: Table, layout: Layout, skip?: (row: Element) => bo
     const alone = second && row.slots.every((cell) => cell === lead || !cell?.text);
     const spans = second && first && leadSlot < first.to && leadSlot + lead.span > second.from;
     const titled =
-      lead.text.endsWith(':') || (!rowsHaveHeaders && (lead.element.localName === 'th' || first?.labels.length === 0));
+      /[:：]$/.test(lead.text) ||
+      lead.element.getAttribute('scope') === 'rowgroup' ||
+      (!rowsHaveHeaders && (lead.element.localName === 'th' || first?.labels.length === 0));
     let kind: BodyRow['kind'] = 'data';
-    if (headerStarts.has(lead.label) && headerLines.has(wording(row))) kind = 'repeated header';
+    const repeated = headerStarts.has(lead.label) && headerLines.has(wording(row));
+    const renamed = repeated ? false : renames(row);
+    foreign = renamed ?? foreign;
+    if (renamed === false) kind = 'repeated header';
     else if (row.element.parentElement?.localName === 'tfoot') kind = 'footer';
+    else if (foreign) kind = 'under another header';
     else if (
       alone &&
       (spans || lead.span * 2 > row.slots.length || (leadSlot === 0 && (titled || row.slots.length === 1)))
     ) {
       kind = 'section';
-      section = lead.text.replace(/ ?:$/, '');
+      section = lead.text.replace(/ ?[:：]$/, '');
     }
     body.push({ ...row, kind, section });
   }

@@ -95,7 +95,7 @@ export class TextMap {
   /** The rest of the line from here, or the next line if this one has ended. */
   lineAfter(position: number): Hit {
     let from = position;
-    while (/[\s:]/.test(this.text[from] ?? '')) from++;
+    while (/[\s:：]/.test(this.text[from] ?? '')) from++;
     const end = this.text.indexOf('\n', from);
     return { from, to: end < 0 ? this.text.length : end };
   }

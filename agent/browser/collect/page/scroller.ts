@@ -1,0 +1,56 @@
+// The box that scrolls a list, and whether the list draws only the rows in view.
+import { parentOf } from './content.ts';
+import type { Listing } from './listing.ts';
+import { ancestorsOf } from './text-map.ts';
+
+/** No list draws this many rows and leaves others out. */
+const MOST_DRAWN = 1000;
+const PICTURES = ':is(iframe, img, svg, canvas), :has(iframe, img, svg, canvas)';
+
+export function scrollerOf(row: Element): Element {
+  for (let at = parentOf(row); at && at !== document.documentElement; at = parentOf(at)) {
+    const { overflowY } = getComputedStyle(at);
+    const { scrollHeight, clientHeight } = at;
+    const scrolls = (overflowY === 'auto' || overflowY === 'scroll') && scrollHeight > clientHeight + 1;
+    // A widget that draws its own scroll bar hides the browser's.
+    const scripted = overflowY === 'hidden' && scrollHeight > clientHeight * 1.2 && clientHeight < innerHeight;
+    if ((scrolls && (at !== document.body || clientHeight <= innerHeight)) || (scripted && clientHeight > 100))
+      return at;
+  }
+  return document.scrollingElement ?? document.documentElement;
+}
+
+/** A script keeps room for the rows that it has not drawn: in a box around the others, or in an empty one beside them. */
+export function isVirtual({ rows, skipped }: Listing): boolean {
+  const [first] = rows;
+  if (!first || rows.length < 2 || rows.length > MOST_DRAWN) return false;
+  const scroller = scrollerOf(first.element);
+  const around = ancestorsOf(first.element).slice(1, 6);
+  const holders = around.slice(0, around.indexOf(scroller) + 1 || undefined);
+  const isPage = scroller === document.scrollingElement;
+  // Further from the rows, an empty box on a page is the place for a chart or an advert.
+  const spacers = holders
+    .slice(0, isPage ? 1 : undefined)
+    .flatMap((each) => [...each.children].filter((child) => !child.textContent.trim() && !child.matches(PICTURES)));
+  const sized = [...holders, ...spacers]
+    .flatMap((each) => (each.localName === 'tr' ? [each, ...each.children] : each))
+    .filter((each) => /(height|padding[a-z-]*|basis): *[^;]*\d{3}/.test(each.getAttribute('style') ?? ''));
+  if (sized.length === 0) return false;
+
+  const drawn = [...rows, ...skipped].map(({ element }) => element);
+  const boxes = drawn.map((each) => each.getBoundingClientRect()).filter(({ height }) => height > 0);
+  const top = boxes.reduce((least, box) => Math.min(least, box.top), Infinity);
+  const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), -Infinity);
+  const screen = Math.min(scroller.clientHeight, innerHeight);
+  const slack = isPage ? screen / 2 : ((bottom - top) / rows.length) * 0.9;
+  const text = drawn.reduce((sum, each) => sum + each.textContent.length, 0);
+  return (
+    bottom - top > screen * 0.6 &&
+    sized.some((each) => {
+      const box = each.getBoundingClientRect();
+      const isSpacer = !each.textContent.trim();
+      const keepsRoom = box.bottom - bottom > slack || top - box.top > slack * 3;
+      return keepsRoom && (isSpacer || box.height > screen) && each.textContent.length < text * 1.2;
+    })
+  );
+}
