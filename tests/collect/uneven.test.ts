@@ -47,7 +47,7 @@ test('skips a header that only its class sets apart, reads a sale price, and not
     [{ like: { a: 'Tea' } }, 'Tea,,;Jam,,', /Left out 1 row .*"Rye"/],
     [{ pattern: { rows: 'u', fields: { a: '.' } } }, 'One,,', /Skipped 1 row.*out of sight/],
   ]) {
-    await collect({ ...step, replace: true });
+    await collect(Object.assign({ replace: true }, step));
     expect(lines(lists())).toBe(rows);
     expect(notes().join()).toMatch(note);
   }
