@@ -146,3 +146,12 @@ test('`join` adds to rows by a column or to the last one, and makes no new rows'
     ['c', null, 'Bo'],
   ]);
 });
+
+test('notes a last page that has a pager under another name', async ({ open }) => {
+  const { collect, notes } = await open({
+    '/': listing(['a'], '/2'),
+    '/2': `${listing(['b'])}<a href=/3>Next page</a>`,
+  });
+  await collect({ headers, next });
+  expect(notes()).toEqual([expect.stringMatching(/ended on page 2.*Next page/)]);
+});

@@ -188,6 +188,8 @@ export async function gather(step: Step): Promise<Done | ActResult> {
     );
   if (batch.read + skipped.count === 0) notes.push(`The ${name} has no rows.`);
   if (journey.neverTurned) notes.push(`Only one page was read: it has no usable ${JSON.stringify(next.target)}.`);
+  if (journey.onward && /next|older/i.test(journey.onward))
+    notes.push(`Paging ended on page ${journey.pages}, which still has a ${journey.onward}.`);
   const capped = batch.read === MAX_ROWS && (first.found.rows.length > MAX_ROWS || !!action.next || !!action.scroll);
   const unseen = unread > 0 ? `${counted(unread, 'row')} did not come into sight.` : undefined;
   const { like: _, ...rest } = action;

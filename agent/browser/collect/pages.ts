@@ -18,6 +18,8 @@ export interface Journey {
   incomplete?: string;
   /** There was no `next` control even on the first page. */
   neverTurned?: boolean;
+  /** Another control that may lead on from the last page. */
+  onward?: string;
 }
 
 /** Why this page is not one to read, if it is not. */
@@ -94,9 +96,10 @@ async function turnPages(
     const deadline = traffic.deadline();
     const turned = await host.follow(route.next);
     // A list may fit on one page. But if that page has some other way on, `next` is misspelt or the site has changed.
-    const other = turned === 'absent' && pages === 1 && (await host.pager());
-    if (other) return stop(`There is no ${JSON.stringify(route.next)} for \`next\`. Found instead: ${other}.`);
-    if (turned === 'absent') return { pages, neverTurned: pages === 1 };
+    const other = turned === 'absent' ? await host.pager() : undefined;
+    if (other && pages === 1)
+      return stop(`There is no ${JSON.stringify(route.next)} for \`next\`. Found instead: ${other}.`);
+    if (turned === 'absent') return { pages, neverTurned: pages === 1, onward: other };
     if (turned.failure) return stop(`Page ${pages + 1} did not open: ${turned.message}`);
 
     const added = known > 0 && resumable ? await ask(host, 'rows', { source, ends: found.ends }) : undefined;
