@@ -27,7 +27,7 @@ test('text, tables and controls come in reading order, and layout tables read as
     '| Oslo |',
     'Left Right',
     '[#3 textbox "User" value="ann"][#4 textbox "Pass" password filled]',
-    '[#5 combobox "Size" value="M" options: "S", "M"][#6 checkbox "Gift" checked]',
+    '[#5 combobox "Size" value="M" options: "S", "M"] [#6 checkbox "Gift" checked]',
     '[#7 button "More" collapsed]',
   ]);
 });
@@ -81,6 +81,12 @@ test('text that only looks hidden to a naive check is shown', async ({ page }) =
   expect(text).not.toContain('Withheld');
 });
 
+test('words that only a margin parts stay apart, and a highlight splits none', async ({ page }) => {
+  await page.setContent(`<p>12<b style="margin-left:8px">3</b><p><i style="display:inline-block;padding:6px">New</i>Bolt
+    <p>in<mark style="padding:6px">voice</mark>s<p>$19<i style="margin-left:4px;vertical-align:super">99</i>`);
+  expect(body(await observe(page))).toBe('12 3\nNew Bolt\ninvoices\n$19.99');
+});
+
 test('page text can neither forge a number nor be taken for one', async ({ open }) => {
   const links = Array.from({ length: 200 }, (_, n) => `<a href="/to/${200 - n}">${200 - n}</a>`).join(' ');
   const { act, text, site } = await open({
@@ -102,7 +108,7 @@ test('a number stays with its element, and a stale one is an error', async ({ op
     failure: 'target',
     message: expect.stringContaining('no longer'),
   });
-  expect(await text()).toContain('[#3 button "New"][#2 button "Two"]');
+  expect(await text()).toContain('[#3 button "New"] [#2 button "Two"]');
   await page.reload();
   expect(await act('click', { target: 2 })).toMatchObject({ failure: 'target' });
 });
@@ -168,7 +174,7 @@ test('nested and cross-origin frames and shadow roots are seen and usable', asyn
   await act('type', { target: { role: 'textbox', name: 'Code' }, text: 'abc' });
   expect((await click('Send')).failure).toBeUndefined();
   await click('Deep');
-  expect(await text()).toMatch(/Top\n\(frame "Pay"\)\nOuter[^]*Sent abc[^]*Shadow slotted\[#\d button "Deep"\]42/);
+  expect(await text()).toMatch(/Top\n\(frame "Pay"\)\nOuter[^]*Sent abc[^]*Shadow slotted \[#\d button "Deep"\] 42/);
 });
 
 test('a frame that never loads and a lazy one are named, and the rest is read', async ({ open }) => {

@@ -1,7 +1,8 @@
 // What code can see is odd about a table: duplicate identifiers, negative amounts, mixed currencies.
 import type { Row } from '../../contract/result.ts';
 import type { Columns } from '../../contract/task.ts';
-import { counted, quote, some } from './words.ts';
+import { counted } from '../../contract/words.ts';
+import { quote, some } from './words.ts';
 
 const SHOWN = 10;
 const IDENTIFIER = /(^|[ _-])(id|no|number|code|sku|ref|reference|key)$/i;

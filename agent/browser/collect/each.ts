@@ -1,10 +1,11 @@
 // Opens the link in every row, and adds that page's facts to the row.
 import type { ActResult } from '../../contract/observation.ts';
+import { counted } from '../../contract/words.ts';
 import { columnFor, merged, typeRows, valueAt, type Drafted, type Entry } from './cells.ts';
 import { obstacle } from './pages.ts';
 import { readSingles } from './singles.ts';
 import type { Done, Step } from './step.ts';
-import { counted, some } from './words.ts';
+import { some } from './words.ts';
 
 const MAX_LINKS = 1000;
 /** Pages in a row that may fail before the rest are left alone. */

@@ -1,7 +1,8 @@
 // Takes in the rows that a `finish` states, and says what had to be repaired.
+import { counted } from '../../contract/words.ts';
 import { merged, typeRows, valueAt, type Draft, type Entry, type Typing } from './cells.ts';
 import type { Sheet } from './sheet.ts';
-import { counted, quote, some } from './words.ts';
+import { quote, some } from './words.ts';
 
 const looseName = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '');
 

@@ -1,5 +1,6 @@
 // A step that reads rows, or one row of single values, and adds or joins them to the table.
 import type { ActResult } from '../../contract/observation.ts';
+import { counted } from '../../contract/words.ts';
 import { ask, failureOf } from './ask.ts';
 import { columnFor, typeRows, type Draft, type Drafted, type Entry } from './cells.ts';
 import { joinRows } from './join.ts';
@@ -9,7 +10,7 @@ import { MAX_ROWS } from './route.ts';
 import { appender } from './sheet.ts';
 import { readSingles } from './singles.ts';
 import type { Done, Step } from './step.ts';
-import { counted, quote, some } from './words.ts';
+import { quote, some } from './words.ts';
 
 /** The rows of one step, which reach the table page by page so that a trial that ends early keeps them. */
 class Batch {

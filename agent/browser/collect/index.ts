@@ -3,6 +3,7 @@ import type { ActionOf } from '../../contract/action.ts';
 import type { ActResult } from '../../contract/observation.ts';
 import type { Row } from '../../contract/result.ts';
 import { columnsOf } from '../../contract/task.ts';
+import { counted } from '../../contract/words.ts';
 import { anomaliesIn } from './anomalies.ts';
 import type { Typing } from './cells.ts';
 import { flawInAction, keysHeld, keysRead, withoutBlanks } from './check.ts';
@@ -15,7 +16,7 @@ import { shaperFor } from './shape.ts';
 import { Sheet } from './sheet.ts';
 import { withoutValues } from './singles.ts';
 import type { Done, Step } from './step.ts';
-import { counted, some } from './words.ts';
+import { some } from './words.ts';
 
 interface Collector {
   collect(action: ActionOf<'collect'>): Promise<ActResult>;

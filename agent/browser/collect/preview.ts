@@ -1,7 +1,8 @@
 // What the planner is told about the table: a few rows and what needs attention, however many rows there are.
+import { counted } from '../../contract/words.ts';
 import { anomaliesIn } from './anomalies.ts';
 import type { Sheet } from './sheet.ts';
-import { counted, quote, some } from './words.ts';
+import { quote, some } from './words.ts';
 
 const FIRST_ROWS = 5;
 /** Up to this many are shown whole, so that the planner can remark on them without reading them again. */

@@ -1,4 +1,5 @@
 // Matching the planner's words with the page's: case and spacing aside, and `*` for any text.
+import { escaped } from '../../values/reading.ts';
 
 /** Between two characters of a script without spaces, where a line may break or a label be spread out. */
 const UNSPACED = /(?<=[\u3040-\u30ff\u4e00-\u9fff])(?=[\u3040-\u30ff\u4e00-\u9fff])/g;
@@ -18,8 +19,7 @@ export function labelKey(text: string): string {
 
 /** A regular expression's source for exactly this text, however it is spaced and whichever quotes it is set in. */
 export function literal(text: string): string {
-  return text
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  return escaped(text)
     .replace(/['‘’]/g, "['‘’]")
     .replace(/["“”]/g, '["“”]')
     .replace(/\s+/g, '\\s+')
@@ -80,5 +80,3 @@ export function some(items: string[], shown = 5, total = items.length, separator
   const first = items.slice(0, shown);
   return first.join(separator) + (total > first.length ? ` and ${total - first.length} more` : '');
 }
-
-export { counted } from '../../contract/words.ts';

@@ -1,5 +1,6 @@
 // In the page: what an element's own box and its ancestors' boxes do to anything drawn inside it.
 import { forgetKinds, Kind, kindOf } from './kinds.ts';
+import { followsBody } from './wide-header.ts';
 
 interface Area {
   left: number;
@@ -63,7 +64,10 @@ function inside(look: Look): Area {
   const span = (overflow: string, from: 'left' | 'top', to: 'right' | 'bottom', spare: number): [number, number] => {
     if (overflow === 'visible') return [area[from], area[to]];
     const seen: [number, number] = [Math.max(area[from], box[from]), Math.min(area[to], box[to])];
-    const scrolls = overflow === 'auto' || overflow === 'scroll' || (from === 'top' && box.height >= SCROLLER_HEIGHT);
+    const scrolls =
+      overflow === 'auto' ||
+      overflow === 'scroll' ||
+      (from === 'top' ? box.height >= SCROLLER_HEIGHT : followsBody(element));
     return scrolls && seen[1] - seen[0] > 1.5 ? [box[from] - spare, box[to] + spare] : seen;
   };
   const [left, right] = span(style.overflowX, 'left', 'right', element.scrollWidth - element.clientWidth);

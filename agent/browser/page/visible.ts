@@ -9,6 +9,8 @@ type Sight = 'shown' | 'absent' | 'clipped' | 'disguised';
 export const LEAST_OPACITY = 0.06;
 /** A line of 4px text is this tall. */
 const TINY_HEIGHT = 5;
+const WORD_SPACE = 4;
+const OPPOSITE = { Left: 'Right', Right: 'Left' } as const;
 export const WITHOUT_TEXT = new Set(
   'script style noscript template head title desc defs datalist select textarea iframe video audio canvas'.split(' '),
 );
@@ -91,9 +93,30 @@ export function isInline(display: string): boolean {
   return display === 'inline' || display === 'contents' || display.startsWith('ruby');
 }
 
-/** Whether the words before it and after it may be one word. What is lifted out and transparent parts nothing. */
-export function runsOn({ display, position, opacity }: Look): boolean {
-  return isInline(display) || display.startsWith('inline') || (position === 'absolute' && opacity < LEAST_OPACITY);
+/** Whether the text at this edge of a node is a letter or a digit. */
+function meetsWord(node: Node | null, edge: 'firstChild' | 'lastChild'): boolean {
+  while (node?.nodeType === 1) node = node[edge];
+  return node?.nodeType === 3 && /[\p{L}\p{N}]/u.test((node as Text).data.at(edge === 'firstChild' ? 0 : -1) ?? '');
+}
+
+/** A badge or a count that only a margin parts from the word beside it. */
+function isSpaced({ element, style, display, tag }: Look): boolean {
+  const before = meetsWord(element.previousSibling, 'lastChild');
+  const after = meetsWord(element.nextSibling, 'firstChild');
+  if (!(before || after) || tag === 'sup' || tag === 'sub') return false;
+  // Padding in the line, as around a highlight, may lie within a word.
+  const room = (side: 'Left' | 'Right'): number =>
+    parseFloat(style[`margin${side}`]) + (display === 'inline' ? 0 : parseFloat(style[`padding${side}`]));
+  const sides = [...(before ? (['Left'] as const) : []), ...(after ? (['Right'] as const) : [])];
+  return sides.some((side) => room(style.direction === 'rtl' ? OPPOSITE[side] : side) >= WORD_SPACE);
+}
+
+/** What parts an element's words from those around it. What is lifted out and transparent parts nothing. */
+export function gapAround(look: Look): '' | ' ' | '\n' {
+  const { display, position, opacity } = look;
+  if (position === 'absolute' && opacity < LEAST_OPACITY) return '';
+  if (!isInline(display) && !display.startsWith('inline')) return '\n';
+  return isSpaced(look) && !drawnAround(look) ? ' ' : '';
 }
 
 /* oxlint-disable no-control-regex -- control characters mark up the page's text, so none may come from it */
@@ -126,7 +149,7 @@ export function textOf(
     for (const child of childrenOf(each)) text += gather(child, own);
     const around = element && own && drawnAround(own);
     if (around && accepts('shown')) text = around[0] + text.trim() + around[1];
-    return !own || runsOn(own) ? text : ` ${text} `;
+    return own && gapAround(own) ? ` ${text} ` : text;
   };
   const parent = node.nodeType === 1 ? null : ((node as ShadowRoot).host ?? parentOf(node));
   const holder = node.nodeType === 11 || node.nodeType === 3 ? parent : null;

@@ -9,11 +9,11 @@ import {
   childrenOf,
   drawnAround,
   fold,
+  gapAround,
   isDrawn,
   isInline,
   isSeen,
   lastTop,
-  runsOn,
   sightOf,
   textOf,
   WITHOUT_TEXT,
@@ -134,7 +134,7 @@ export class Walk {
     const attributed = element.hasAttributes();
     const role = attributed ? element.getAttribute('role') : null;
     const { display } = look;
-    const gap = display === 'table-cell' ? ' ' : runsOn(look) ? '' : '\n';
+    const gap = display === 'table-cell' ? ' ' : gapAround(look);
     const front = !this.inFront && !this.rows && this.isInFront(look, tag, role);
     if (front) this.inFront = true;
     this.out += front ? `\n${FRONT}${tag === 'dialog' || role?.endsWith('dialog') ? '(dialog)\n' : ''}` : gap;

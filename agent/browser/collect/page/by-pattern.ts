@@ -1,8 +1,9 @@
 // Reads the rows that a pattern describes, and finds the siblings that it leaves out.
+import { counted } from '../../../contract/words.ts';
 import { shownText } from './sight.ts';
 import { textOf, type Answer, type Pattern } from '../messages.ts';
 import { tablesNamed } from './by-headers.ts';
-import { counted, fold, quote, some } from '../words.ts';
+import { fold, quote, some } from '../words.ts';
 import { everywhere } from './content.ts';
 import { headerIn } from './header-row.ts';
 import { Listing, type RowReader } from './listing.ts';

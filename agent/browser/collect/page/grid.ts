@@ -3,7 +3,6 @@ import { lookOf } from '../../page/look.ts';
 import { childrenOf } from '../../page/visible.ts';
 import { fold } from '../words.ts';
 import { everywhere, parentOf, textIn } from './content.ts';
-import { scrolledAwayText } from './wide-header.ts';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
@@ -23,7 +22,7 @@ export class GridCell {
   }
 
   get text(): string {
-    return (this.#text ??= textIn(this.element) || scrolledAwayText(this.element));
+    return (this.#text ??= textIn(this.element));
   }
 
   /** As a header: a tick box that selects all rows, and a sort arrow, are no part of its name. */

@@ -1,6 +1,6 @@
 // The page's visible text as one string, a line for each block, which knows the element behind every character.
 import { lookOf } from '../../page/look.ts';
-import { childrenOf, drawnAround, runsOn, WITHOUT_TEXT } from '../../page/visible.ts';
+import { childrenOf, drawnAround, gapAround, WITHOUT_TEXT } from '../../page/visible.ts';
 import { shownText } from './sight.ts';
 import { parentOf } from './content.ts';
 
@@ -46,8 +46,8 @@ export class TextMap {
     const visit = (element: Element): void => {
       const look = lookOf(element);
       if (look.gone || WITHOUT_TEXT.has(element.localName)) return;
-      const block = element.localName === 'br' || !runsOn(look);
-      if (block) separate('\n');
+      const gap = element.localName === 'br' ? '\n' : gapAround(look);
+      if (gap) separate(gap);
       const around = drawnAround(look);
       write(around?.[0], element);
       for (const child of childrenOf(element)) {
@@ -60,7 +60,7 @@ export class TextMap {
         if (/\s$/.test(child.data)) separate(' ');
       }
       write(around?.[1], element);
-      if (block) separate('\n');
+      if (gap) separate(gap);
     };
     visit(document.body ?? document.documentElement);
     this.text = parts.join('');
