@@ -8,11 +8,12 @@ import type { ActResult } from '../contract/observation.ts';
 import { callIn, callThrough, elementFrom } from './bridge.ts';
 import { Trouble } from './deadline.ts';
 import { elementOfFrame } from './frames.ts';
-import { search, type Found, type Scene } from './locate.ts';
-import type { Refusal } from './page/input.ts';
+import { patiently, search, type Found, type Scene } from './locate.ts';
+import type { Aim, Refusal } from './page/input.ts';
 import { settle } from './settle.ts';
 
 const CHOOSER_MS = 5000;
+const AIMS = 3;
 
 function accepted<T>({ session, signal }: Scene, { words }: Found, answer: T | Refusal): T {
   signal.throwIfAborted();
@@ -23,31 +24,51 @@ function accepted<T>({ session, signal }: Scene, { words }: Found, answer: T | R
   );
 }
 
-/** Where the mouse has to be, in the tab's viewport. */
-async function pointAt(scene: Scene, found: Found, enabled: boolean): Promise<[number, number]> {
+/** A control that is covered or disabled gets a moment to become usable. */
+async function whenUsable<T>(scene: Scene, found: Found, ask: () => Promise<T | Refusal>): Promise<T> {
+  return accepted(scene, found, await patiently(scene, ask, (answer) => !(answer as Refusal | undefined)?.passing));
+}
+
+/** Where the mouse has to be: in the tab's viewport, and in that of the control's own frame. */
+async function pointAt(scene: Scene, found: Found, enabled: boolean): Promise<{ point: Aim; own: Aim }> {
   const { frame, ref } = found;
   const framed = frame.parentFrame() !== null;
   if (framed) {
     await callIn(frame, 'scrollTo', ref);
     await Promise.all([frame, frame.page().mainFrame()].map((each) => callIn(each, 'quiet', 0, true)));
   }
-  let point = accepted(scene, found, await callIn(frame, 'aim', ref, enabled));
+  const aim = (): Promise<Aim> => whenUsable(scene, found, () => callIn(frame, 'aim', ref, enabled));
+  let own = await aim();
   // Scrolling can move sticky bars and load more, so the first aim may be out of date.
-  if (point.moved) {
+  if (own.moved) {
     await callIn(frame, 'quiet', 500, true);
-    point = accepted(scene, found, await callIn(frame, 'aim', ref, enabled));
+    own = await aim();
   }
+  let point = own;
   for (let inner = frame, outer; (outer = inner.parentFrame()); inner = outer)
     point = accepted(scene, found, await callIn(outer, 'aim', await elementOfFrame(inner), false, point));
-  return [point.x, point.y];
+  return { point, own };
+}
+
+/** The mouse's own move can shift the page, as when it leaves a menu that then closes. */
+async function moveTo(scene: Scene, found: Found, enabled: boolean): Promise<void> {
+  for (let tries = 0; tries < AIMS; tries++) {
+    const { point, own } = await pointAt(scene, found, enabled);
+    await found.frame.page().mouse.move(point.x, point.y);
+    if ((await callIn(found.frame, 'holds', found.ref, own)) !== false) return;
+  }
 }
 
 export async function clickOn(scene: Scene, found: Found): Promise<void> {
   const page = found.frame.page();
-  await page.mouse.click(...(await pointAt(scene, found, true))).catch((error: unknown) => {
-    // A popup's own button may close it before the click is acknowledged.
-    if (!page.isClosed() || scene.session.page === page) throw error;
-  });
+  await moveTo(scene, found, true);
+  await page.mouse
+    .down()
+    .then(() => page.mouse.up())
+    .catch((error: unknown) => {
+      // A popup's own button may close it before the click is acknowledged.
+      if (!page.isClosed() || scene.session.page === page) throw error;
+    });
 }
 
 export async function click(scene: Scene, found: Found): Promise<ActResult> {
@@ -56,7 +77,7 @@ export async function click(scene: Scene, found: Found): Promise<ActResult> {
 }
 
 export async function hover(scene: Scene, found: Found): Promise<ActResult> {
-  await scene.session.page.mouse.move(...(await pointAt(scene, found, false)));
+  await moveTo(scene, found, false);
   return { message: `The mouse is over ${found.words}.` };
 }
 
@@ -78,17 +99,18 @@ export async function type(scene: Scene, found: Found, { text, submit }: ActionO
     throw new Trouble('guard', revealed.refused);
   }
   scene.signal.throwIfAborted();
-  const answer = pinned
-    ? await callThrough(pinned, 'type', ref, revealed.text, revealed.secret ? origin : undefined)
-    : await callIn(frame, 'type', ref, revealed.text);
-  const { kept } = accepted(scene, found, answer);
+  const { kept } = await whenUsable(scene, found, () =>
+    pinned
+      ? callThrough(pinned, 'type', ref, revealed.text, revealed.secret ? origin : undefined)
+      : callIn(frame, 'type', ref, revealed.text),
+  );
   if (submit) await session.page.keyboard.press('Enter');
   const altered = kept ? '' : ' The field changed or shortened the text.';
   return { message: `Typed into ${found.words}${submit ? ' and pressed Enter' : ''}.${altered}` };
 }
 
 export async function select(scene: Scene, found: Found, { option }: ActionOf<'select'>): Promise<ActResult> {
-  const native = accepted(scene, found, await callIn(found.frame, 'select', found.ref, option));
+  const native = await whenUsable(scene, found, () => callIn(found.frame, 'select', found.ref, option));
   if (native) return { message: `Selected "${scene.session.quote(native.chosen)}" in ${found.words}.` };
 
   // A custom dropdown: its items are what opening it brings up, unless it is open already.

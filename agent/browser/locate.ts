@@ -34,6 +34,20 @@ interface Search {
 const PATIENCE_MS = 2000;
 const LISTED = 8;
 
+/** Asks again for a short while, until the answer is `final`. */
+export async function patiently<T>(
+  { session, signal }: Scene,
+  ask: () => Promise<T>,
+  final: (answer: T) => boolean,
+): Promise<T> {
+  const end = performance.now() + Math.min(PATIENCE_MS, session.limits.actionSeconds * 250);
+  for (;;) {
+    const answer = await ask();
+    if (final(answer) || performance.now() > end) return answer;
+    await pause(200, undefined, { signal });
+  }
+}
+
 export function targetWords({ role, name, row, nth }: DurableTarget): string {
   const which = nth === undefined ? '' : nth === -1 ? ' (the last)' : ` (match ${nth})`;
   return `${controlWords({ role: role ?? (name ? '' : 'control'), name: name ?? '' }).trim()}${row === undefined ? '' : ` in the row of "${row}"`}${which}`;
@@ -96,16 +110,15 @@ function complaint({ guards }: Session, { matches, named, others }: Search, targ
 async function byWords(scene: Scene, target: DurableTarget, anyElement: boolean): Promise<Found> {
   if (target.role === undefined && target.name === undefined)
     throw new Trouble('invalid', 'A target needs a role or a name.');
-  const end = performance.now() + Math.min(PATIENCE_MS, scene.session.limits.actionSeconds * 250);
-  for (;;) {
-    const found = await search(scene, target, anyElement);
-    const match = pick(found, target);
-    const words = match && targetWords({ ...target, role: match.role, name: scene.session.guards.redact(match.name) });
-    if (match && words) return { frame: match.frame, ref: match.ref, durable: target, words };
-    const ambiguous = found.matches.length > 1 && target.nth === undefined;
-    if (ambiguous || performance.now() > end) throw new Trouble('target', complaint(scene.session, found, target));
-    await pause(200, undefined, { signal: scene.signal });
-  }
+  const found = await patiently(
+    scene,
+    () => search(scene, target, anyElement),
+    (each) => (target.nth === undefined ? each.matches.length > 0 : pick(each, target) !== undefined),
+  );
+  const match = pick(found, target);
+  if (!match) throw new Trouble('target', complaint(scene.session, found, target));
+  const words = targetWords({ ...target, role: match.role, name: scene.session.guards.redact(match.name) });
+  return { frame: match.frame, ref: match.ref, durable: target, words };
 }
 
 async function byNumber(scene: Scene, number: number): Promise<Found> {

@@ -94,6 +94,8 @@ export class Session {
 
   private popped(page: Page): void {
     if (page.isClosed()) return;
+    // A link that opens a file in a new tab leaves one that never gets a document. The download is the opener's.
+    if (page.url() === '') return void page.close().catch(ignore);
     if (this.tabs.length >= MOST_TABS) {
       this.notice(`A new tab was closed, because ${MOST_TABS} are open already.`);
       return void page.close().catch(ignore);

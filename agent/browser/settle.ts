@@ -8,11 +8,11 @@ const LONGEST_MS = 5000;
 /** For a load that the page announced to start. */
 const START_MS = 1000;
 
-async function quiet(session: Session, tab: Tab, ms: number, scrolled: boolean): Promise<void> {
+async function quiet(session: Session, tab: Tab, ms: number, scrolled: boolean, extraMs: number): Promise<void> {
   const main = tab.page.mainFrame();
   const others = tab.page.frames().filter((frame) => frame !== main);
   const [{ unanswered, storage }] = await Promise.all([
-    callIn(main, 'quiet', ms, scrolled),
+    callIn(main, 'quiet', ms, scrolled, extraMs),
     ...others.map((frame) =>
       askFrame(frame, session.deadlines, ms / 1000 + 1, () => callIn(frame, 'quiet', ms, false)),
     ),
@@ -26,7 +26,8 @@ async function quiet(session: Session, tab: Tab, ms: number, scrolled: boolean):
 }
 
 export async function settle(session: Session, signal: AbortSignal, scrolled = false): Promise<void> {
-  const longest = Math.min(LONGEST_MS, (session.limits.actionSeconds * 1000) / 2);
+  const half = (session.limits.actionSeconds * 1000) / 2;
+  const longest = Math.min(LONGEST_MS, half);
   let end = performance.now() + longest;
   const left = (): number => Math.max(0, end - performance.now());
   for (;;) {
@@ -43,7 +44,7 @@ export async function settle(session: Session, signal: AbortSignal, scrolled = f
     if (session.tab !== tab) continue;
 
     try {
-      await quiet(session, tab, left(), scrolled);
+      await quiet(session, tab, left(), scrolled, half - longest);
     } catch (error) {
       signal.throwIfAborted();
       if (wasReplaced(error) || session.tab !== tab) continue;

@@ -1,6 +1,7 @@
 // The session's reading of the active tab: which page of its text is open, what has been shown, and its numbers.
 import type { ActionOf } from '../contract/action.ts';
-import type { ActResult, Observation, Wall } from '../contract/observation.ts';
+import type { ActResult, Observation } from '../contract/observation.ts';
+import type { Witnessed } from './collect/host.ts';
 import { Trouble } from './deadline.ts';
 import { hashOf, observationOf, pageOfText } from './observe.ts';
 import { Pages } from './paging.ts';
@@ -81,9 +82,13 @@ export class View {
     return reading;
   }
 
-  async witness(signal: AbortSignal): Promise<{ httpStatus?: number; wall?: Wall }> {
+  async witness(signal: AbortSignal): Promise<Witnessed> {
     const reading = await this.record(signal);
-    return { httpStatus: reading.httpStatus, wall: this.session.tab.refused ? undefined : wallOf(reading) };
+    return {
+      httpStatus: reading.httpStatus,
+      unanswered: reading.unanswered,
+      wall: this.session.tab.refused ? undefined : wallOf(reading),
+    };
   }
 
   async observe(signal: AbortSignal): Promise<Observation> {

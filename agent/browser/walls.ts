@@ -8,9 +8,9 @@ import { forEvidence } from './render.ts';
 /** A page with more to read than this has content, whatever else is on it. */
 const LONGEST_WALL = 1500;
 const CHALLENGE =
-  /(verify|prove|confirm) (that )?you( a|')re (a )?(human|not a (ro)?bot)|are you a (ro)?bot\?|i'm not a robot|(complete|solve|enter) the captcha|checking your browser before|unusual traffic from your/i;
+  /(?<!\b(?:asks?|asked|asking)\b.{0,20})(verify|prove|confirm) (that )?you( a|')re (a )?(human|not a (ro)?bot)|are you a (ro)?bot\?|i'm not a robot|(complete|solve|enter) the captcha|checking your browser before|unusual traffic from your/i;
 const MUST_SIGN_IN =
-  /\b(must|need to|have to|please) (be )?(log|sign)(ged|ed)?[ -]?in\b|\b(log|sign)[ -]?in (is required|required|to (continue|view|see|read|access))|session (has )?(expired|timed out)/i;
+  /\b(must|need to|have to|please) (be )?(log|sign)(ged|ed)?[ -]?in\b|(?<!\b(?:can|may) (?:now )?)\b(log|sign)[ -]?in (is required|required|to (continue|view|see|read|access))|session (has )?(expired|timed out)/i;
 
 export function wallOf({ text: marked, httpStatus, captcha, signIn }: Reading): Wall | undefined {
   const text = marked.length > LONGEST_MARKED_WALL ? undefined : (forEvidence(marked).split('\n\nLinks:\n')[0] ?? '');
@@ -27,7 +27,7 @@ export function wallOf({ text: marked, httpStatus, captcha, signIn }: Reading): 
   if (httpStatus === 401) return { reason: 'login-wall', evidence: `HTTP 401${reads()}` };
   const demand = lineWith(MUST_SIGN_IN);
   if (signIn === 'modal' || (signIn && short !== undefined))
-    return { reason: 'login-wall', evidence: `The page asks for a password${reads(demand)}` };
+    return { reason: 'login-wall', evidence: `The page shows a sign-in form${reads(demand)}` };
   if (httpStatus === 403) return { reason: 'forbidden', evidence: `HTTP 403${reads()}` };
   // "Sign in to see your history" beside a short page's own content is an offer, and not a demand.
   if (demand && short !== undefined && short.length - demand.length < 200)

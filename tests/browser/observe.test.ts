@@ -193,6 +193,14 @@ test('a frame that never loads and a lazy one are named, and the rest is read', 
   await expect.poll(text).toContain('Late');
 });
 
+test('text is seen above the scroll position when the body scrolls, and not until it is found', async ({ page }) => {
+  await page.setContent(`<!doctype html><style>html, body { height: 100%; overflow-x: hidden }</style>
+    <p>First</p><p hidden=until-found>Folded</p><p style="margin-top: 3000px">Last</p>`);
+  await page.getByText('Last').scrollIntoViewIfNeeded();
+  expect(await page.evaluate(() => document.body.scrollTop)).toBeGreaterThan(0);
+  expect((await observe(page, { all: true })).text).toContain('First\nLast');
+});
+
 test('walls are told apart, and an article with a Log in link is none', async ({ open }) => {
   const status = (code, html) => (_, response) => void response.writeHead(code).end(html);
   const routes = {
@@ -204,6 +212,10 @@ test('walls are told apart, and an article with a Log in link is none', async ({
     '/login': '<h1>Sign in</h1><input type=password>',
     '/article': `<a href=/login>Log in</a>${paragraphs(3)}`,
     '/about-captchas': `<p>Sites ask you to verify you are human.</p>${paragraphs(20)}<input type=password>`,
+    '/help': '<p>If checkout asks you to verify you are human, tick the box.',
+    '/settings': '<a href=/out>Sign out</a><label>Current password <input type=password></label>',
+    '/welcome': '<h1>Account created</h1><p>You can now log in to view your orders.',
+    '/name-first': '<h1>Sign in</h1><input type=email autocomplete=username>',
   };
   const { act, browser } = await open(routes, { start: false });
   const walls = [];
@@ -218,8 +230,8 @@ test('walls are told apart, and an article with a Log in link is none', async ({
     'captcha',
     'captcha',
     'login-wall',
-    undefined,
-    undefined,
+    ...Array(5).fill(undefined),
+    'login-wall',
   ]);
   expect(walls[0].evidence).toBe('HTTP 403; it reads "Staff only"');
 });

@@ -113,8 +113,18 @@ async function sourceOf({ host, action, typing }: Step): Promise<RowSource | Act
 }
 
 export async function gather(step: Step): Promise<Done | ActResult> {
+  const { unanswered } = await step.host.witness();
+  const done = await readRows(step);
+  if ('message' in done || unanswered.length === 0) return done;
+  const addresses = [...new Set(unanswered.map(({ address }) => quote(address)))];
+  const doubt = `The page was still waiting for ${some(addresses)}, so what it showed may be out of date.`;
+  return unanswered.some(({ asked }) => asked)
+    ? { ...done, incomplete: done.incomplete ?? doubt }
+    : { ...done, notes: [...done.notes, doubt] };
+}
+
+async function readRows(step: Step): Promise<Done | ActResult> {
   const { host, action, typing } = step;
-  await host.witness();
   const source = await sourceOf(step);
   if (source && 'message' in source) return source;
   let singles = new Map<string, Draft>();

@@ -6,6 +6,13 @@ import type { ActResult, Wall } from '../../contract/observation.ts';
 import type { DurableTarget, Target } from '../../contract/target.ts';
 import type { Task } from '../../contract/task.ts';
 
+export interface Witnessed {
+  httpStatus?: number;
+  wall?: Wall;
+  /** Requests that outlasted settling. `asked` if input began one, so that what is shown is likely to change. */
+  unanswered: { address: string; asked: boolean }[];
+}
+
 export interface CollectHost {
   task: Task;
   journal: Journal;
@@ -27,7 +34,7 @@ export interface CollectHost {
   /** Navigates the active tab and settles. */
   open(url: string): Promise<ActResult>;
   /** Saves the page's text as evidence, and says whether the page is an error or stands in the way. */
-  witness(): Promise<{ httpStatus?: number; wall?: Wall }>;
+  witness(): Promise<Witnessed>;
   /** Saves a full-page screenshot as evidence. */
   screenshot(name: string): Promise<ActResult>;
 }

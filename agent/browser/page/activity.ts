@@ -4,15 +4,23 @@
 /** A longer timer is a toast or a session expiry more often than it is content. */
 const LONGEST_TIMER_MS = 1500;
 const ROUNDS_TO_POLL = 2;
+/** For the page to draw an answer that came late. */
+const AFTERMATH_MS = 1000;
 const INPUT_EVENTS = /^(click|submit|change|input|key|mouse(down|up)|pointer(down|up))/;
 const MOVING = /opacity|transform|translate|scale|height|width|visibility|left|top|right|bottom|margin/i;
 
 interface Work {
   kind: string;
   background: boolean;
+  /** Begun by input, or by a timer that input began, as a debounce is. */
+  asked: boolean;
+  /** Begun while the input event was being handled. */
+  direct: boolean;
 }
 
 const pending = new Set<Work>();
+/** Requests that settling gave up on, until they are answered. */
+const overdue = new Set<Work>();
 const rounds = new Map<string, number>();
 const polls = new Set<string>();
 const listened = new WeakSet<EventTarget>();
@@ -25,18 +33,31 @@ export function hasClickListener(element: Element): boolean {
   return listened.has(element);
 }
 
+const isRequest = ({ kind }: Work): boolean => kind.startsWith('request ');
+const isAwaited = (work: Work): boolean => work.asked && isRequest(work);
+const addressOf = ({ kind }: Work): string => kind.split(' ')[1]?.split('?')[0] ?? '';
+
+/** The requests that outlasted settling and are still unanswered. */
+export function unanswered(): { address: string; asked: boolean }[] {
+  return [...overdue].map((work) => ({ address: addressOf(work), asked: work.asked }));
+}
+
 function begin(kind: string, background = false): Work {
-  const asked = window.event?.isTrusted === true && INPUT_EVENTS.test(window.event.type);
+  const direct = window.event?.isTrusted === true && INPUT_EVENTS.test(window.event.type);
+  const asked = direct || (running?.direct === true && !running.background);
   if ((rounds.get(kind) ?? 0) >= ROUNDS_TO_POLL) polls.add(kind);
-  const work = { kind, background: background || (!asked && (polls.has(kind) || running?.background === true)) };
-  if (!work.background) pending.add(work);
+  background ||= !asked && (polls.has(kind) || running?.background === true);
+  const work = { kind, background, asked, direct };
+  if (!background) pending.add(work);
+  if (isAwaited(work)) wake?.();
   return work;
 }
 
 function end(work: Work, completed = true): void {
+  overdue.delete(work);
   if (!pending.delete(work)) return;
   if (completed) rounds.set(work.kind, (rounds.get(work.kind) ?? 0) + 1);
-  if (pending.size === 0) wake?.();
+  if (pending.size === 0 || isAwaited(work)) wake?.();
 }
 
 /** A proxy keeps the function's name and its native source, which some pages check. */
@@ -80,14 +101,16 @@ function watchTimers(start: string, cancel: string): void {
   });
 }
 
-/** Without the clock readings and random numbers that keep an address out of caches. */
-const requestKind = (address: unknown): string =>
-  `request ${String((address as Request | undefined)?.url ?? address).replace(/\d{9,}/g, '')}`;
+/** Without clock readings, counters and ids. Where one address serves everything, the body tells requests apart. */
+function requestKind(address: unknown, body: unknown): string {
+  const words = typeof body === 'string' ? body.slice(0, 300).replace(/[\w-]*\d[\w-]*/g, '') : '';
+  return `request ${String((address as Request | undefined)?.url ?? address).replace(/\d{9,}/g, '')} ${words}`;
+}
 
 function watchRequests(): void {
   const bodies = new WeakMap<object, Work>();
-  intercept(window, 'fetch', (call, [address]) => {
-    const work = begin(requestKind(address));
+  intercept(window, 'fetch', (call, [address, options]) => {
+    const work = begin(requestKind(address, (options as RequestInit | undefined)?.body));
     const noted = (response: Response): Response => (bodies.set(response, work), response);
     return (call() as Promise<Response>).then(noted).finally(() => end(work));
   });
@@ -99,8 +122,8 @@ function watchRequests(): void {
     });
   const addresses = new WeakMap<object, unknown>();
   intercept(XMLHttpRequest.prototype, 'open', (call, args, self) => (addresses.set(self as object, args[1]), call()));
-  intercept(XMLHttpRequest.prototype, 'send', (call, _, self) => {
-    const work = begin(requestKind(addresses.get(self as object)));
+  intercept(XMLHttpRequest.prototype, 'send', (call, [body], self) => {
+    const work = begin(requestKind(addresses.get(self as object), body));
     (self as XMLHttpRequest).addEventListener('loadend', () => end(work), { once: true });
     return call();
   });
@@ -139,14 +162,18 @@ function isArriving({ effect, playState }: Animation): boolean {
   return MOVING.test(Object.keys((effect as KeyframeEffect).getKeyframes()[0] ?? {}).join());
 }
 
-/** Resolves when nothing is under way, or after `ms`, with the requests that were then still unanswered. */
-export async function quiet(ms: number, scrolled: boolean): Promise<string[]> {
+/**
+ * Resolves when nothing is under way, or after `ms`, with the requests that were then still unanswered. A request that
+ * input asked for may take `extraMs` more.
+ */
+export async function quiet(ms: number, scrolled: boolean, extraMs = 0): Promise<string[]> {
   watchActivity();
-  const deadline = performance.now() + ms;
-  const until = (start: (done: () => void) => void): Promise<void> =>
+  let deadline = performance.now() + ms;
+  const latest = deadline + extraMs;
+  const until = (start: (done: () => void) => void, end = deadline): Promise<void> =>
     new Promise((resolve) => {
       start(resolve);
-      later(resolve, deadline - performance.now());
+      later(resolve, end - performance.now());
     });
 
   if (document.readyState === 'loading') await until((done) => document.addEventListener('DOMContentLoaded', done));
@@ -157,7 +184,9 @@ export async function quiet(ms: number, scrolled: boolean): Promise<string[]> {
     // Frameworks render, and then run effects, in tasks of their own.
     for (let beat = 0; beat < 3; beat++) await task();
     if (pending.size > 0) {
-      await until((done) => (wake = done));
+      const awaited = [...pending].some(isAwaited);
+      await until((done) => (wake = done), awaited ? latest : deadline);
+      if (awaited) deadline = Math.max(deadline, Math.min(performance.now() + AFTERMATH_MS, latest));
       await new Promise((idle) => requestIdleCallback(idle, { timeout: 50 }));
       continue;
     }
@@ -167,9 +196,10 @@ export async function quiet(ms: number, scrolled: boolean): Promise<string[]> {
     await until((done) => void Promise.allSettled(arriving.map(({ finished }) => finished)).then(done));
   }
 
-  const left = [...pending].map(({ kind }) => kind);
-  for (const kind of left) polls.add(kind);
+  const left = [...pending].filter(isRequest);
+  for (const work of left) overdue.add(work);
+  for (const { kind } of pending) polls.add(kind);
   pending.clear();
   rounds.clear();
-  return left.filter((kind) => kind.startsWith('request ')).map((kind) => kind.split(' ')[1]?.split('?')[0] ?? '');
+  return left.map(addressOf);
 }

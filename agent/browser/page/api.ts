@@ -1,7 +1,7 @@
 // In the page: everything that the session can ask of a frame, each in one round trip.
-import { quiet, watchActivity } from './activity.ts';
+import { quiet, unanswered, watchActivity } from './activity.ts';
 import { fieldBehind } from './controls.ts';
-import { aim, select, type, type Aim, type Refusal } from './input.ts';
+import { aim, holds, select, type, type Aim, type Refusal } from './input.ts';
 import { LONGEST_MARKED_WALL } from './marks.ts';
 import { documentId, elementOf, idOf, type Ref } from './registry.ts';
 import { scroll, scrollPosition, type Direction } from './scroll.ts';
@@ -14,15 +14,23 @@ const LARGEST_STORAGE = 200_000;
 const CAPTCHA =
   '.g-recaptcha:not([data-size=invisible], button), .h-captcha:not([data-size=invisible], button), .cf-turnstile, iframe[src*=captcha i]:not([src*="size=invisible"]), iframe[title*=captcha i]:not([src*="size=invisible"]), iframe[src*="challenges.cloudflare.com"], img[src*=captcha i], input[name*=captcha i]';
 
-/** Where a sign-in form is, if the page has one. A form for a new password is not one. */
+const SIGN_IN = /^(log|sign)[ -]?in\b/i;
+const SIGN_OUT = /^(log|sign)[ -]?(out|off)$/i;
+
+/** Where a sign-in form is, if the page has one. A form for a new password, or for a user who is signed in, is not one. */
 function signInForm(controls: Named[]): 'modal' | 'main' | undefined {
   const fields = controls
     .map(({ element }) => element)
     .filter((element) => (element as HTMLInputElement).type === 'password');
-  const [field] = fields;
+  // Some ask for the name first, and for the password on the next page.
+  const headed = SIGN_IN.test(document.querySelector('h1')?.textContent.trim() ?? '');
+  const field =
+    fields[0] ??
+    (headed ? controls.find(({ element }) => element.matches('[autocomplete~=username]'))?.element : undefined);
   if (!field || fields.length > 1 || field.matches('[autocomplete=new-password]')) return undefined;
   if (field.closest(':modal, [aria-modal=true]')) return 'modal';
-  return field.closest('header, nav, aside, footer') ? undefined : 'main';
+  const signedIn = controls.some(({ name }) => SIGN_OUT.test(name));
+  return signedIn || field.closest('header, nav, aside, footer') ? undefined : 'main';
 }
 
 function httpStatus(): number | undefined {
@@ -48,6 +56,7 @@ function read(hiddenText: boolean, addresses: boolean) {
     scroll: scrollPosition(),
     text: text.toWellFormed(),
     withheld,
+    unanswered: unanswered(),
     signIn: signInForm(controls),
     captcha: mayBeWall && [...document.querySelectorAll(CAPTCHA)].some(isShown),
   };
@@ -82,13 +91,17 @@ export const api = {
   texts,
   veil,
   idOf: (element: Element): Ref => ({ document: documentId, id: idOf(element) }),
-  quiet: async (ms: number, scrolled: boolean) => ({ unanswered: await quiet(ms, scrolled), storage: storage() }),
+  quiet: async (ms: number, scrolled: boolean, extraMs?: number) => ({
+    unanswered: await quiet(ms, scrolled, extraMs),
+    storage: storage(),
+  }),
   find,
   scroll: (to: Direction) => scroll(to),
   scrollNear: on((element, to: Direction) => scroll(to, element)),
   scrollTo: on((element) => element.scrollIntoView({ block: 'center', behavior: 'instant' })),
   inspect: on((element, hiddenText: boolean) => inspect(element, hiddenText) ?? GONE),
   aim: on((element, enabled: boolean, within?: Aim) => aim(element, enabled, within)),
+  holds: on(holds),
   focus: on((element) => element.focus()),
   fileInput: on((element) => [fieldBehind(element) ?? element].find((each) => each.matches('input[type=file]'))),
   type: on(type),

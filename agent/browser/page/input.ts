@@ -6,6 +6,8 @@ import { fold, isShown, shownText } from './visible.ts';
 export interface Refusal {
   refused: 'target' | 'invalid' | 'guard';
   why: string;
+  /** It may hold only for a moment. */
+  passing?: boolean;
 }
 
 const FORMATS: Record<string, string> = {
@@ -19,7 +21,7 @@ const FORMATS: Record<string, string> = {
   number: 'a number such as 1234.5',
 };
 const SPOTS = [0.5, 0.15, 0.85].flatMap((x) => [0.5, 0.15, 0.85].map((y) => [x, y] as const));
-const DISABLED: Refusal = { refused: 'target', why: 'is disabled' };
+const DISABLED: Refusal = { refused: 'target', why: 'is disabled', passing: true };
 
 function isWithin(node: Element | null, ancestor: Element): boolean {
   while (node && node !== ancestor) node = parentOf(node);
@@ -48,6 +50,20 @@ export interface Aim {
   moved: boolean;
 }
 
+/** How far a point of a frame's viewport is from the corner of its element, which may be scaled. */
+function offsetInFrame(frame: HTMLElement, box: DOMRect, { x, y }: Aim): [number, number] {
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  return [
+    ((frame.clientLeft + parseFloat(paddingLeft) + x) * box.width) / frame.offsetWidth,
+    ((frame.clientTop + parseFloat(paddingTop) + y) * box.height) / frame.offsetHeight,
+  ];
+}
+
+export function holds(element: Element, { x, y }: Aim): boolean {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  return x >= left && x <= right && y >= top && y <= bottom;
+}
+
 function reach(element: Element, within?: Aim): Aim | Element | null {
   let cover: Element | null = null;
   for (const block of [undefined, 'center', 'start', 'end'] as const) {
@@ -55,12 +71,10 @@ function reach(element: Element, within?: Aim): Aim | Element | null {
     const boxes = [...element.getClientRects(), ...[...element.children].map((child) => child.getBoundingClientRect())];
     for (const box of boxes.slice(0, 6))
       for (const [across, down] of block ? SPOTS : SPOTS.slice(0, 1)) {
-        const x = within
-          ? box.left + element.clientLeft + parseFloat(getComputedStyle(element).paddingLeft) + within.x
-          : box.left + box.width * across;
-        const y = within
-          ? box.top + element.clientTop + parseFloat(getComputedStyle(element).paddingTop) + within.y
-          : box.top + box.height * down;
+        const [right, below] = within
+          ? offsetInFrame(element as HTMLElement, box, within)
+          : [box.width * across, box.height * down];
+        const [x, y] = [box.left + right, box.top + below];
         const hit = topmostAt(x, y);
         if (isWithin(hit, element)) return { x, y, moved: block !== undefined };
         cover ??= hit;
@@ -85,7 +99,11 @@ export function aim(element: Element, enabled: boolean, within?: Aim): Aim | Ref
   const wrapper = element.matches('[type=checkbox], [type=radio], [role=combobox]') ? parentOf(element) : null;
   if (wrapper && cover && isWithin(cover, wrapper) && wrapper.getBoundingClientRect().height < 80)
     return aim(wrapper, false);
-  return { refused: 'target', why: cover ? `is covered by ${coverWords(cover)}` : 'cannot be brought into view' };
+  return {
+    refused: 'target',
+    why: cover ? `is covered by ${coverWords(cover)}` : 'cannot be brought into view',
+    passing: true,
+  };
 }
 
 function announce(field: Element): void {

@@ -101,9 +101,14 @@ function boxOf({ element, style, display }: Look): NonNullable<Kind['box']> {
     position: plain ? 'static' : style.position,
     // The shorthand takes longer to read than both of these.
     cuts: !plain && display !== 'inline' && (style.overflowX !== 'visible' || style.overflowY !== 'visible'),
-    hidden: styled && clipsAll(style.clipPath),
+    hidden: styled && (clipsAll(style.clipPath) || element.getAttribute('hidden') === 'until-found'),
     faded: styled && style.filter.includes('opacity(0)'),
   };
+}
+
+/** The body's overflow is the window's, unless the root has one of its own. */
+function lendsOverflow({ element, parent }: Look): boolean {
+  return element === document.body && parent?.style.overflow === 'visible';
 }
 
 /** For a walk that has the parent's look at hand. */
@@ -134,7 +139,7 @@ export function lookWithin(element: Element, parent: Look, tag = element.localNa
   const box = (kind.box ??= boxOf(look));
   look.position = box.position;
   if (box.position !== 'static') place(look, parent);
-  if (box.cuts && element !== document.body) look.area = inside(look);
+  if (box.cuts && !lendsOverflow(look)) look.area = inside(look);
   if (box.hidden) look.area = look.outerArea = NOWHERE;
   if (box.faded) look.opacity = 0;
   if (box.position !== 'static') look.outerArea = look.area;

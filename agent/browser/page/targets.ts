@@ -123,7 +123,10 @@ export function find(target: DurableTarget, anyElement: boolean, hiddenText: boo
   ];
   let named: Named[] = [];
   const looseness = searches.findIndex((search) => (named = search()).length > 0);
-  const matches = target.row === undefined ? named : inRow(named, target.row);
+  const fitting = target.row === undefined ? named : inRow(named, target.row);
+  // What lies behind a modal cannot be meant while the modal has a match.
+  const inModal = fitting.filter(({ element }) => element.closest(':modal, [aria-modal=true]'));
+  const matches = inModal.length > 0 ? inModal : fitting;
   return {
     document: documentId,
     matches: matches.map(({ element, role, name }) => ({
