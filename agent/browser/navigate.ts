@@ -145,8 +145,10 @@ export async function download(
   await settle(session, signal);
 
   const asked = found !== undefined || url !== undefined;
+  // A script may open an empty tab first, and send it to the file later.
+  const blank = (): boolean => session.tab !== start && session.page.url() === 'about:blank';
   const shown = (): boolean =>
-    moved() && (session.tab !== start || session.page.url().split('#')[0] === start.response?.url());
+    moved() && !blank() && (session.tab !== start || session.page.url().split('#')[0] === start.response?.url());
   if (session.tab.failure) return { message: '' };
   if (asked)
     await session.until(
@@ -157,6 +159,7 @@ export async function download(
   if (!started() && (!asked || shown())) await keepShown(scene, session.tab.response);
   if (!started()) throw new Trouble('target', `${found ? `The ${found.words}` : url} started no download.`);
   await session.until(() => downloads.pending === 0, signal);
+  if (blank()) await session.page.close();
   const results = downloads.results.splice(0);
   return {
     message: results.map(({ message }) => message).join(' '),

@@ -71,11 +71,13 @@ test('a click lands after a menu closes under the mouse, in a scaled frame, and 
 
 test('a file that opens in a new tab is saved, and the agent stays in its own', async ({ open }) => {
   const { act, artifacts, click, text } = await open({
-    '/': '<a target=_blank href=/r.csv>Report</a><button onclick="this.after(`Went on`)">Next</button>',
+    '/': `<a target=_blank href=/r.csv>Report</a><button onclick="this.after('Went on')">Next</button>
+      <button onclick="const tab = window.open(''); setTimeout(() => (tab.location = '/r.csv'), 100)">Export</button>`,
     '/r.csv': (_, response) => void response.writeHead(200, { 'content-disposition': 'attachment' }).end('a,b'),
   });
-  expect((await act('download', { target: { name: 'Report' } })).message).toContain('Downloaded "r.csv"');
+  for (const name of ['Report', 'Export'])
+    expect((await act('download', { target: { name } })).message).toContain('Downloaded "r.csv"');
   await click('Next');
   expect(await text()).toContain('Went on');
-  expect(artifacts('download')).toHaveLength(1);
+  expect(artifacts('download')).toHaveLength(2);
 });
