@@ -62,6 +62,39 @@ test('stated values become facts in the durable form, or are unread and leave th
   expect(notes()).toEqual([expect.stringContaining('view cannot be read')]);
 });
 
+const order = (net, tax, total) =>
+  `<h1>Order</h1><dl><dt>Subtotal<dd>$${net}.00<dt>Tax<dd>$${tax}.00<dt>Total<dd>$${total}.00</dl>`;
+
+test('a stated value that stands in two places is replayed from the label of its column', async ({ open }) => {
+  const columns = { subtotal: 'money', total: 'money' };
+  const recording = await open(order(10, 0, 10), columns);
+  const { durable } = await recording.collect({ values: { subtotal: '$10.00', total: '$10.00' } });
+  const replay = await open(order(20, 2, 22), columns);
+  await replay.collect(durable);
+  expect(replay.lists()).toEqual([['USD 20.00', 'USD 22.00']]);
+});
+
+test('a stated value in several places becomes a fact only if one place is plainly meant', async ({ open }) => {
+  const years = table(['Item', '2025', '2024'], ['Revenue', '$10.00', '$10.00'], ['Cost', '$1.00', '$2.00']);
+  const cases = [
+    [order(10, 0, 10), 'amount', undefined],
+    [years, 'revenue', undefined],
+    [years, 'revenue_2024', { row: 'Revenue', column: '2024' }],
+    ['<p>Subtotal: $10.00<p>Total: $10.00', 'total', 'Total'],
+    ['<p>Total: $10.00<p>Thank you<p>Total: $10.00', 'amount', 'Total'],
+    ['<p>10 items on 2026-10-01<p>Fee: $10.50<p>Total: $10.00', 'amount', 'Total'],
+    ['<h1>Acme</h1><p>We at Acme make anvils.', 'name', { role: 'heading' }, 'Acme'],
+    ['<h1>Acme</h1><dl><dt>Seller<dd>Acme</dl>', 'vendor', undefined, 'Acme'],
+  ];
+  for (const [page, key, fact, text] of cases) {
+    const { collect } = await open(page, { [key]: text ? 'text' : 'money' });
+    const { durable } = await collect({ values: { [key]: text ?? '$10.00' } });
+    expect
+      .soft(durable, page)
+      .toEqual({ action: 'collect', ...(fact ? { facts: { [key]: fact } } : { unread: [key] }) });
+  }
+});
+
 const INVOICES = table(
   ['No', 'Net', 'Tax', 'State'],
   ['A-1', '$0.10', '$0.20', 'Paid'],

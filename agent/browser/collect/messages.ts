@@ -104,7 +104,7 @@ export interface Questions {
   like: { ask: Example; found: RowSource };
   facts: { ask: { facts: Fact[]; table?: string }; found: Answer<Reading>[] };
   /** For each value, facts that may read it again, best first. */
-  suggest: { ask: { values: string[] }; found: (Reading & { fact: Fact })[][] };
+  suggest: { ask: { values: [column: string, value: string][] }; found: (Reading & { fact: Fact })[][] };
 }
 
 export type Question = {

@@ -65,7 +65,7 @@ export async function withoutValues(host: CollectHost, action: Collect, typing: 
   for (const frame of open.size > 0 ? await host.frames() : []) {
     const asked = [...open].filter(([key]) => readable(key));
     if (asked.length === 0) break;
-    const answer = await askFrame(host, frame, 'suggest', { values: asked.map(([, value]) => value) });
+    const answer = await askFrame(host, frame, 'suggest', { values: asked });
     for (const [index, [key, value]] of asked.entries()) {
       const wanted = typed(key, value);
       const match =

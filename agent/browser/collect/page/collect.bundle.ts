@@ -30,7 +30,7 @@ async function answer(asked: Question): Promise<Answer<unknown>> {
     case 'facts':
       return { found: asked.facts.map((fact) => readFact(fact, asked.table, map)), rank: 0 };
     case 'suggest':
-      return { found: asked.values.map((value) => suggest(value, map)), rank: 0 };
+      return { found: asked.values.map(([column, value]) => suggest(column, value, map)), rank: 0 };
   }
 }
 
