@@ -28,6 +28,18 @@ const DATES = [
 ];
 const ADDRESS =
   /(?:https?:\/\/|mailto:|tel:|www\.)[^\s<>"]+|(?<=^|[\s([<"→=,])(?:\.{0,2}\/|[?#]|[\w-]{1,64}[./?](?=\w))[^\s<>"]*/gi;
+/** Dates, times and addresses, whose digits are no sum of money and no percentage. */
+const NO_AMOUNTS = new RegExp(
+  [
+    /(?<![\d.,])(?:\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2(?:\d\d){1,2})(?!\d)/,
+    /(?<![\d.:])[0-2]?\d(?::[0-5]\d){1,2}(?!\d)/,
+    /https?:\/\/[^\s<>",;|]+/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+const NAMED_AMOUNT = /(?:price|amount|total|cost|rate|percent)=$/i;
 
 function push<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   if (!map.get(key)?.push(value)) map.set(key, [value]);
@@ -66,16 +78,19 @@ function wordFinder(texts: ObservedText[]): (wanted: string) => boolean {
 }
 
 /** The few characters on each side of a number, which hold its sign and its currency. */
-type Setting = { before: string; after: string };
+type Setting = { before: string; after: string; noAmount: boolean };
 
 function indexNumbers(texts: ObservedText[]): Map<string, Setting[]> {
   const settings = new Map<string, Setting[]>();
   for (const { text, delimited } of texts) {
+    const noAmounts = new Uint8Array(text.length);
+    for (const { 0: found, index } of text.matchAll(NO_AMOUNTS)) noAmounts.fill(1, index, index + found.length);
     function add(digits: string, at: number): boolean {
       const amounts = new Set([decimalOf(digits, '.'), decimalOf(digits, ',')].filter((each) => each !== undefined));
       const end = at + digits.length;
-      for (const amount of amounts)
-        push(settings, amount, { before: text.slice(Math.max(0, at - 10), at), after: text.slice(end, end + 8) });
+      const [before, after] = [text.slice(Math.max(0, at - 10), at), text.slice(end, end + 8)];
+      const noAmount = noAmounts[at] === 1 && noAmounts[end - 1] === 1 && !NAMED_AMOUNT.test(before);
+      for (const amount of amounts) push(settings, amount, { before, after, noAmount });
       return amounts.size > 0;
     }
     for (const { 0: run, index } of text.matchAll(NUMBER)) {
@@ -90,11 +105,21 @@ function indexNumbers(texts: ObservedText[]): Map<string, Setting[]> {
   return settings;
 }
 
+/** A bare number may be of any kind, since its unit may be in a header. One that shows its kind is of no other. */
+function isOfKind({ before, after, noAmount }: Setting, type: Column['type']): boolean {
+  const money = /\p{Sc}[-−]?$/u.test(before) || /^[^\S\n\t]?\p{Sc}(?!\s?[-−(]?\d)/u.test(after);
+  // In an address, %20 is a space.
+  const percent = /^[^\S\n\t]?[%％](?![\dA-F]{2})/.test(after);
+  if (type === 'money') return money || (!percent && !noAmount);
+  return type !== 'percent' || percent || (!money && !noAmount);
+}
+
 function fits({ before, after }: Setting, negative: boolean, currency?: string): boolean {
   const leading = /((?:[A-Z]{1,2})?\p{Sc}|\p{L}+)\.?[^\S\n\t]?[-−(]?$/u.exec(before)?.[1] ?? '';
   const trailing = /^\)?[^\S\n\t]?(\p{Sc}(?!\s?\d)|\p{L}+)/u.exec(after)?.[1] ?? '';
   const named = [leading, trailing].map(currenciesOf).filter((codes) => codes.length > 0);
-  if (/[A-Za-z]$/.test(before) && currenciesOf(leading).length === 0) return false;
+  // A4 is a name, and x3 is a quantity.
+  if (/[A-Za-z]$/.test(before) && !/^x$/i.test(leading) && currenciesOf(leading).length === 0) return false;
   if (currency && named.length > 0 && !named.some((codes) => codes.includes(currency))) return false;
 
   const bare =
@@ -170,7 +195,9 @@ export function sightingsIn(texts: ObservedText[]): (value: string, column: Colu
       default: {
         const amount = numberOf(value);
         const settings = amount ? (numbers().get(amount.abs().toFixed()) ?? []) : [];
-        return settings.some((setting) => fits(setting, amount?.lt(0) ?? false, /^[A-Z]{3}/.exec(value)?.[0]));
+        return settings.some(
+          (setting) => isOfKind(setting, type) && fits(setting, amount?.lt(0) ?? false, /^[A-Z]{3}/.exec(value)?.[0]),
+        );
       }
     }
   };

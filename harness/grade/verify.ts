@@ -7,7 +7,7 @@ import { quoted } from '../../agent/values/reading.ts';
 import { evidenceGaps, isErrorStatus, tampering } from './evidence.ts';
 import { matchesUrl } from './match.ts';
 import type { Observed } from './record.ts';
-import { sightingsIn, type ObservedText } from './sightings.ts';
+import { seenIn } from './seen.ts';
 import { isPlaybook } from './words.ts';
 
 export interface Verified {
@@ -32,26 +32,6 @@ function visitsOf({ events }: Observed): Map<string, number | undefined> {
       visits.set(url, event.httpStatus ?? visits.get(url));
     }
   return visits;
-}
-
-function observedTexts(observed: Observed): ObservedText[] {
-  const texts = observed.artifacts.flatMap((artifact): ObservedText[] => {
-    const bytes = artifact.kind === 'page-text' || artifact.kind === 'download' ? observed.read(artifact) : undefined;
-    const binary =
-      artifact.kind === 'download' &&
-      (/pdf|image|zip/.test(artifact.mediaType) || bytes?.subarray(0, 4096).includes(0));
-    return bytes && !binary
-      ? [{ text: new TextDecoder().decode(bytes), url: artifact.url, delimited: artifact.kind === 'download' }]
-      : [];
-  });
-  return [
-    ...texts,
-    {
-      text: eventsOf(observed.events, 'visit')
-        .map(({ url }) => url)
-        .join('\n'),
-    },
-  ];
 }
 
 /** The task's own origin, those that it allows, and those that its goal names. */
@@ -116,10 +96,10 @@ function falsehoods(observed: Observed): string[] {
       : [`Cells come from ${url}, which is on another origin than the task's, ${originOf(task.url ?? '')}.`];
   });
 
-  let sighted: ReturnType<typeof sightingsIn> | undefined;
+  let sighted: ReturnType<typeof seenIn> | undefined;
   const invented = cellFindings(observed, (cell, column) => {
     if (cell?.how !== 'stated' || cell.value === null || column.derived || column.type === 'prose') return false;
-    sighted ??= sightingsIn(observedTexts(observed));
+    sighted ??= seenIn(observed);
     if (cell.invalid !== undefined || sighted(cell.value, column)) return false;
     return `the stated value ${quoted(cell.value)} appears in nothing that the run observed`;
   });

@@ -71,6 +71,57 @@ test('a stated value is not found in a piece of another', () => {
     expect.soft(stated(type, value, page), JSON.stringify([value, page])).toBe('failed');
 });
 
+test('money and percentages are not found in a number of another kind', () => {
+  const page = `Updated 2026-03-17 at 10:45\nCosts $24, up 7%\n\nLinks:\nx ${SITE}i?id=8812`;
+  const invented = [
+    ['money', '$17.00'],
+    ['money', 'EUR 45'],
+    ['money', '$8812'],
+    ['money', '$7'],
+    ['percent', '24%'],
+    ['percent', '45%'],
+  ];
+  for (const [type, value] of invented) expect.soft(stated(type, value, page), value).toBe('failed');
+  for (const value of ['8812', '2026', '24', '7']) expect.soft(stated('integer', value, page), value).toBe('success');
+});
+
+test('a number is found bare, as a quantity, in brackets, and next to a date or an address', () => {
+  const cases = [
+    ['integer', '3', 'Qty x3'],
+    ['integer', '1080', '1920x1080'],
+    ['number', '1200', 'Deposit (1,200.00)'],
+    ['money', 'EUR 45', 'Date\tAmount (EUR)\n2026-03-17 10:45\t45'],
+    ['money', '$45', `${SITE}a,45`],
+    ['money', '$45', `${SITE}buy?price=45`],
+    ['money', '$20', '$10-20'],
+    ['money', '$45.50', 'Seat 1:45.50'],
+    ['percent', '24%', 'Price\tShare (%)\n5 €\t24\t$3'],
+    ['percent', '24%', '5 € 24 $3'],
+  ];
+  for (const [type, value, page] of cases) expect.soft(stated(type, value, page), page).toBe('success');
+});
+
+test('an address that the agent wrote bears out only itself, and values that the task gave', () => {
+  const after = (url, landed, type, value, goal = 'Look') =>
+    statusOf({
+      ...table(type, [value], { how: 'stated' }, { goal }),
+      events: [
+        { type: 'plan', action: { action: 'navigate', url } },
+        { type: 'visit', url: SITE + landed, httpStatus: 200 },
+      ],
+    });
+  expect([
+    after('/#98765.43', '#98765.43', 'money', '$98765.43'),
+    after('/#98765.43', 'home#98765.43', 'number', '98765.43'),
+    after('find?q=Globex', 'find?q=Globex', 'text', 'Globex'),
+  ]).toEqual(['failed', 'failed', 'failed']);
+  expect([
+    after('/latest', 'orders/5512', 'integer', '5512'),
+    after('/pricing', 'pricing', 'url', '/pricing'),
+    after('/quote/ACME', 'quote/ACME', 'text', 'ACME', 'Look up ACME'),
+  ]).toEqual(['success', 'success', 'success']);
+});
+
 test('derived and prose columns need not be on the page', () => {
   expect([stated({ type: 'number', derived: true }, '5', 'x'), stated('prose', 'My words', 'x')]).toEqual([
     'success',
