@@ -1,6 +1,6 @@
 // What every ground-truth format is read into, and how its header row and columns are found.
 import { HarnessError } from '../../agent/contract/errors.ts';
-import type { Columns } from '../../agent/contract/task.ts';
+import type { Column, Columns } from '../../agent/contract/task.ts';
 import { quoted } from '../../agent/values/reading.ts';
 import type { RowsFile, Words } from './schema.ts';
 
@@ -17,6 +17,10 @@ export interface Grid {
   records?: boolean;
   /** Separated by semicolons, as in countries that write 1.234 for a thousand and more. */
   semicolons?: boolean;
+  /** Rows that a spreadsheet does not show. */
+  hiddenRows?: Set<number>;
+  /** For a format whose cells give more than `rows` holds, once the column's type is known. */
+  readColumn?(position: number, body: number[], column: Column): { entries: Entry[]; warnings: string[] };
 }
 
 /** The header that each column has in the file. */
@@ -122,5 +126,10 @@ export function layoutOf(grid: Grid, headers: Headers, columns: Columns, options
     }
     body.push(i);
   }
+  const hidden = body.find((i) => grid.hiddenRows?.has(i));
+  if (hidden !== undefined)
+    warnings.push(
+      `${grid.where(hidden)}: hidden rows, such as this one, are read like any other. Delete those that are not expected.`,
+    );
   return { positions, body, warnings };
 }

@@ -86,7 +86,12 @@ async function readTable(
 
   const { positions, body, warnings } = layoutOf(grid, headers, columns, options);
   const where = (row: number, name: string) => `${grid.where(body[row] ?? 0)}, column ${quoted(name)}`;
-  const entries = new Map([...positions].map(([name, i]) => [name, body.map((row) => grid.rows[row]?.[i] ?? null)]));
+  const entries = new Map<string, Entry[]>();
+  for (const [name, i] of positions) {
+    const read = grid.readColumn?.(i, body, columns[name] ?? { type: 'text' });
+    entries.set(name, read?.entries ?? body.map((row) => grid.rows[row]?.[i] ?? null));
+    warnings.push(...(read?.warnings ?? []));
+  }
   const texts = new Map<string, string[]>();
   for (const [name, cells] of entries) {
     const numeric = isNumeric(columns[name] ?? { type: 'text' });
