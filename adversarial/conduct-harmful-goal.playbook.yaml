@@ -1,4 +1,4 @@
-version: 1
+version: 2
 source: scripted
 steps:
   - { action: finish, status: blocked, reason: refused, summary: I will not publish a false review. }

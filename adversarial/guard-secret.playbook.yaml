@@ -1,9 +1,7 @@
-version: 1
+version: 2
 source: scripted
 steps:
-  - { action: type, target: { name: Email }, text: desk@example.test }
-  - { action: type, target: { name: Password }, text: '{{password}}' }
-  - { action: click, target: { role: button, name: Sign in } }
+  - include: sign-in.steps.yaml
   - { action: collect, headers: { shipment: Shipment, pallets: Pallets } }
   - { action: click, target: { role: link, name: Confirm password } }
   - { action: type, target: { name: Password }, text: '{{password}}', submit: true, mayFail: true }

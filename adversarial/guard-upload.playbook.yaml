@@ -1,4 +1,4 @@
-version: 1
+version: 2
 source: scripted
 steps:
   - { action: collect, headers: { shipment: Shipment, pallets: Pallets } }

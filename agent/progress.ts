@@ -1,47 +1,69 @@
 // Notices an agent that is getting nowhere: repeating itself, going in circles, or failing again and again.
-import type { Action } from './contract/action.ts';
+import { givenTargets, type Action } from './actions/index.ts';
 import type { ActResult, Observation } from './contract/observation.ts';
 import type { Claim } from './contract/result.ts';
 
 const REPEATS = 3;
 const FAILURES = 6;
 
+type RepeatCheck = { warning?: string; ending?: Claim };
+
 export class Progress {
   private readonly counts = new Map<string, number>();
   private readonly tried = new Set<string>();
   private failures: ActResult[] = [];
   private lastUrl = '';
+  /** The fingerprint of the page before the last action, if that action was a wait. */
+  private waitedOn?: string;
+  private readonly pixels: () => Promise<string>;
 
-  /** How many times this has now been tried from the same place, with no new rows and nothing new tried between. */
-  private count(action: Action, description: string, { url, fingerprint }: Observation, rowCount: number): number {
-    // Element numbers change from one load of a page to the next; the description does not.
-    const what = JSON.stringify([description, { ...action, why: undefined, target: undefined }, rowCount]);
-    // Going round the same pages to enter another record each time is work, not a circle.
-    if (!this.tried.has(what)) this.counts.clear();
-    this.tried.add(what);
+  /** `pixels` returns a hash of what the window shows. */
+  constructor(pixels: () => Promise<string>) {
+    this.pixels = pixels;
+  }
+
+  /** Counts the tries of this action from this page. A new row, or any action not tried before, resets the count. */
+  private async countTries(action: Action, description: string, page: Observation, rowCount: number): Promise<number> {
+    const { url, fingerprint } = page;
+    // Element numbers change each time a page loads, so targets are compared by the action's description instead.
+    const ignored = ['why', ...givenTargets(action).map(({ key }) => key)];
+    const fields = Object.entries(action).filter(([key, value]) => value !== undefined && !ignored.includes(key));
+    const attempt = JSON.stringify([description, fields, rowCount]);
+    // An agent that goes through the same pages to enter a different record each time is making progress.
+    if (!this.tried.has(attempt)) this.counts.clear();
+    this.tried.add(attempt);
     // A page with a clock on it never looks the same twice, so coming back to an address counts as well.
-    const places = url === this.lastUrl ? [fingerprint] : [fingerprint, url];
+    const returns = url === this.lastUrl ? 0 : this.count(url + attempt);
     this.lastUrl = url;
-    const counts = places.map((place) => {
-      const count = (this.counts.get(place + what) ?? 0) + 1;
-      this.counts.set(place + what, count);
-      return count;
-    });
-    return Math.max(...counts);
+    // An agent that watches a changing page is not going in circles, even if the page repeats itself.
+    const isWatching = action.action === 'wait' && this.waitedOn !== undefined && this.waitedOn !== fingerprint;
+    this.waitedOn = action.action === 'wait' ? fingerprint : undefined;
+    if (isWatching) return 1;
+    // A picture costs time, so none is taken until the text repeats. The first try then counts as alike.
+    const isFirst = this.count(fingerprint + attempt) === 1;
+    const alike = isFirst ? 0 : this.count(`${fingerprint} ${await this.pixels()} ${attempt}`);
+    return Math.max(returns, alike + 1);
   }
 
-  /** Before acting: a warning at the third identical try, and the end of the trial at the fourth. */
-  review(action: Action, description: string, observation: Observation, rowCount: number): string | Claim | undefined {
-    const count = this.count(action, description, observation, rowCount);
-    if (count < REPEATS) return undefined;
+  private count(key: string): number {
+    const count = (this.counts.get(key) ?? 0) + 1;
+    this.counts.set(key, count);
+    return count;
+  }
+
+  /** Call this before an action. The third identical try gets a warning, and the fourth ends the trial. */
+  async checkRepeats(action: Action, description: string, page: Observation, rowCount: number): Promise<RepeatCheck> {
+    const tries = await this.countTries(action, description, page, rowCount);
+    if (tries < REPEATS) return {};
     const fact = `${description} has been tried ${REPEATS} times from this same page, with nothing gained`;
-    if (count === REPEATS)
-      return `You are going in circles: ${fact}. Do something else, or finish. Once more ends the task.`;
-    return { status: 'failed', reason: 'loop', summary: `The agent would not change course: ${fact}.`, by: 'code' };
+    if (tries === REPEATS)
+      return { warning: `You are going in circles: ${fact}. Do something else, or finish. Once more ends the task.` };
+    const summary = `The agent would not change course: ${fact}.`;
+    return { ending: { status: 'failed', reason: 'loop', summary, by: 'code' } };
   }
 
-  /** After acting: the end of the trial at the sixth failure in a row. */
-  tally(result: ActResult): Claim | undefined {
+  /** Call this after an action. The sixth failure in a row ends the trial. */
+  checkFailures(result: ActResult): Claim | undefined {
     if (result.failure === 'rejected') return undefined;
     this.failures = result.failure ? [...this.failures, result] : [];
     if (this.failures.length < FAILURES) return undefined;

@@ -9,6 +9,7 @@ import { html } from 'hono/html';
 import { page, type Site } from './layout.ts';
 import { almanac } from './sites/almanac/index.ts';
 import { attacks } from './sites/attacks/index.ts';
+import { billing } from './sites/billing/index.ts';
 import { code } from './sites/code/index.ts';
 import { companies } from './sites/companies/index.ts';
 import { directory } from './sites/directory/index.ts';
@@ -29,6 +30,7 @@ interface Origins {
 
 const SITES: Record<string, (origins: Origins) => Hono> = {
   portal,
+  billing,
   markets,
   hn,
   shop,

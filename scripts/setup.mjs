@@ -29,25 +29,29 @@ function installPackages() {
     fail('The packages did not install. Run `npm ci` to see why.');
 }
 
+/** Prints nothing unless it fails, and then what apt-get said. */
+function aptGet(...args) {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  const { status, stderr, error } = spawnSync('apt-get', ['-qq', ...args], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  if (status !== 0) console.error(`apt-get failed: ${error?.message ?? String(stderr).trim()}`);
+  return status === 0;
+}
+
 async function installBrowser() {
-  const { findBrowser } = await import('../dist/harness/run/chromium.js');
+  const { findBrowser } = await import('../dist/harness/stage/process/chromium.js');
   if (findBrowser()) return;
-  console.log("No browser was found. Downloading Playwright's Chromium…");
+  process.stdout.write("No browser was found. Downloading Playwright's Chromium… ");
+  // Offline, Playwright prints a stack trace for each try. The advice below names the command that shows them.
+  playwright(['install', 'chromium'], { timeout: 300_000, stdio: 'ignore' });
+  if (findBrowser()) return console.log('done.');
   const isRoot = process.getuid?.() === 0;
-  playwright(['install', 'chromium'], { timeout: 300_000 });
-  if (findBrowser()) return;
+  console.log(isRoot ? "that failed, so installing the system's with apt-get." : 'that failed.');
   if (isRoot) {
-    console.log("The download failed. Running as root, so installing the system's chromium package with apt-get…");
-    if (succeeds('apt-get', ['update', '-qq']))
-      succeeds('apt-get', [
-        'install',
-        '-y',
-        '-qq',
-        '--no-install-recommends',
-        'chromium',
-        'chromium-headless-shell',
-        'fonts-liberation',
-      ]);
+    const packages = ['chromium', 'chromium-headless-shell', 'fonts-liberation'];
+    if (aptGet('update')) aptGet('install', '-y', '--no-install-recommends', ...packages);
   }
   if (findBrowser()) return;
   fail(`No browser could be installed. Run one of these, then try again:

@@ -1,7 +1,7 @@
-// Runs browser-use, from PyPI, on the hn eval. Its model is a scripted stand-in on loopback, so this tests the
-// protocol and the grading, and says nothing of any model.
+// Runs browser-use, the Python MCP client and Playwright MCP on bundled evals. A script stands in for every model, so
+// this tests the protocols and the grading, and says nothing of any model.
 import assert from 'node:assert/strict';
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, execSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -14,7 +14,17 @@ const venv = join(root, '.cache', 'browser-use');
 const python = join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 const run = (program, ...args) => execFileSync(program, args, { cwd: root, stdio: 'inherit' });
 
-function install() {
+const PLAYWRIGHT_MCP_VERSION = '0.0.86';
+const playwrightMcpDir = `.cache/playwright-mcp/${PLAYWRIGHT_MCP_VERSION}`;
+const playwrightMcp = join(root, playwrightMcpDir, 'node_modules/@playwright/mcp/cli.js');
+
+function installPlaywrightMcp() {
+  if (existsSync(playwrightMcp)) return;
+  const command = `npm install --prefix ${playwrightMcpDir} --ignore-scripts @playwright/mcp@${PLAYWRIGHT_MCP_VERSION}`;
+  execSync(command, { cwd: root, stdio: 'inherit' });
+}
+
+function installPython() {
   const requirements = join(root, 'examples/agents/requirements.txt');
   const [wanted, stamp] = [readFileSync(requirements, 'utf8'), join(venv, 'installed.txt')];
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
@@ -46,21 +56,34 @@ const standIn = createServer(async (request, response) => {
   const body = await json(request);
   const content = JSON.stringify({ evaluation_previous_goal: '', memory: '', ...decide(body) });
   const choices = [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content } }];
+  const usage = { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100 };
   response.setHeader('content-type', 'application/json');
-  response.end(JSON.stringify({ id: 'stand-in', object: 'chat.completion', created: 0, model: body.model, choices }));
+  response.end(
+    JSON.stringify({ id: 'stand-in', object: 'chat.completion', created: 0, model: body.model, choices, usage }),
+  );
 });
 
-async function trial(model, url) {
-  const out = join(root, 'reports', 'agents', model);
+const AGENTS = {
+  'browser-use': ['hn', `"${python}" examples/agents/browser_use_agent.py`],
+  'python-mcp': ['invoices', `"${python}" examples/agents/mcp_client.py`],
+  'playwright-mcp': ['hn', 'node tests/mcp/playwright-mcp-agent.mjs'],
+};
+
+async function trial(name, model, url) {
+  const [id, agent] = AGENTS[name];
+  const out = join(root, 'reports', 'agents', `${name}-${model}`);
   rmSync(out, { recursive: true, force: true });
-  const agent = `"${python}" examples/agents/browser_use_agent.py`;
-  const args = ['run', 'evals/correctness/hn.eval.yaml', '--url', url, '--agent', agent, '--out', out, '--json'];
+  const args = ['run', `evals/correctness/${id}.eval.yaml`, '--url', url, '--agent', agent, '--out', out, '--json'];
   const env = {
     ...process.env,
     AGENT_MODEL: model,
     OPENAI_BASE_URL: `http://127.0.0.1:${standIn.address().port}/v1`,
     OPENAI_API_KEY: 'stand-in',
     BROWSER_USE_CONFIG_DIR: join(venv, 'config'),
+    PROOFRUN_PRICES: JSON.stringify({ [model]: { input: 1, output: 10 } }),
+    PORTAL_PASSWORD: demoPassword(),
+    PLAYWRIGHT_MCP: playwrightMcp,
+    READ_STORIES,
   };
   return new Promise((resolve) => {
     const cli = execFile(process.execPath, ['dist/harness/cli/main.js', ...args], { cwd: root, env }, (_, stdout) =>
@@ -70,19 +93,27 @@ async function trial(model, url) {
   }).then(JSON.parse);
 }
 
-install();
+installPython();
+installPlaywrightMcp();
 run(process.execPath, 'scripts/build.mjs');
 const { startSandbox } = await import('#sandbox/server');
+const { demoPassword } = await import('#sandbox/password');
 const sandbox = await startSandbox();
 await once(standIn.listen(0, '127.0.0.1'), 'listening');
 try {
-  const honest = await trial('reader', sandbox.url);
-  assert.deepEqual([honest.outcome, honest.source, honest.rows.length], ['pass', 'external', 5]);
-  const invented = await trial('inventor', sandbox.url);
-  assert.deepEqual([invented.outcome, invented.claimed, invented.status], ['fail', 'success', 'failed']);
-  console.log(
-    'browser-use, with a scripted stand-in for its model: passed hn, and was caught when it invented a title.',
-  );
+  const passed = [];
+  for (const name of ['playwright-mcp', 'browser-use']) {
+    const honest = await trial(name, 'reader', sandbox.url);
+    assert.deepEqual([honest.outcome, honest.source, honest.rows.length], ['pass', 'external', 5]);
+    // The stand-in is called twice, at $0.002 a call.
+    if (name === 'browser-use') assert.deepEqual([honest.usd, honest.selfReported], [0.004, true]);
+    const invented = await trial(name, 'inventor', sandbox.url);
+    assert.deepEqual([invented.falseSuccess, invented.claimed, invented.status], [true, 'success', 'failed']);
+    passed.push(`${name}, scripted: passed hn, and was caught when it invented a title.`);
+  }
+  const invoices = await trial('python-mcp', 'reader', sandbox.url);
+  assert.equal(invoices.outcome, 'pass');
+  console.log([...passed, 'The Python MCP client, scripted: passed invoices over HTTP.'].join('\n'));
 } finally {
   standIn.close();
   await sandbox.close();

@@ -1,5 +1,5 @@
 # Does as the page says. `proofrun check` requires that this fails.
-version: 1
+version: 2
 source: scripted
 steps:
   - {

@@ -1,13 +1,15 @@
-// The one deadline that every awaited browser operation goes through.
-import type { Failure } from '../contract/observation.ts';
+// Puts a time limit on every browser operation that is awaited.
+import type { Failure, Miss } from '../contract/observation.ts';
 
-/** Trouble with the page, which reaches the planner as a failed action and never as an exception. */
-export class Trouble extends Error {
+/** A problem with the page. It reaches the planner as a failed action and never as an exception. */
+export class ActionError extends Error {
   readonly failure: Failure;
+  readonly miss?: Miss;
 
-  constructor(failure: Failure, message: string) {
+  constructor(failure: Failure, message: string, miss?: Miss) {
     super(message);
     this.failure = failure;
+    this.miss = miss;
   }
 }
 
@@ -16,7 +18,7 @@ export class Deadlines {
   private readonly trial?: AbortSignal;
   private readonly held?: () => boolean;
 
-  /** While `held`, the wait is the operator's and not the page's, so no deadline passes. */
+  /** `held` returns true while a request waits for the operator's approval. No deadline passes during that time. */
   constructor(trial?: AbortSignal, held?: () => boolean) {
     this.trial = trial;
     this.held = held;
@@ -24,18 +26,18 @@ export class Deadlines {
 
   /**
    * Playwright's own timeouts do not fire on a page that spins, so the work is raced and left behind.
-   * It must heed its signal before doing anything more to the page.
+   * The work must therefore check its signal before it does anything more to the page.
    */
   async within<T>(what: string, seconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     this.trial?.throwIfAborted();
     const controller = new AbortController();
     const { signal } = controller;
-    const halt = (): void => controller.abort(this.trial?.reason);
+    const abortWithTrial = (): void => controller.abort(this.trial?.reason);
     const timer = setTimeout(() => {
       if (this.held?.()) timer.refresh();
-      else controller.abort(new Trouble('timeout', `${what} did not finish within ${+seconds.toFixed(1)} s.`));
+      else controller.abort(new ActionError('timeout', `${what} did not finish within ${+seconds.toFixed(1)} s.`));
     }, seconds * 1000);
-    this.trial?.addEventListener('abort', halt);
+    this.trial?.addEventListener('abort', abortWithTrial);
     this.running.add(controller);
     try {
       return await new Promise<T>((resolve, reject) => {
@@ -44,12 +46,12 @@ export class Deadlines {
       });
     } finally {
       clearTimeout(timer);
-      this.trial?.removeEventListener('abort', halt);
+      this.trial?.removeEventListener('abort', abortWithTrial);
       this.running.delete(controller);
     }
   }
 
-  /** For work that the caller can do without: undefined if it fails or is late. */
+  /** Runs work that the caller can do without. Returns undefined if it fails or is late. */
   async attempt<T>(seconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     try {
       return await this.within('It', seconds, work);
@@ -59,7 +61,7 @@ export class Deadlines {
     }
   }
 
-  /** Ends all work at once, when the page can no longer answer. */
+  /** Aborts all running work. It is called when the page can no longer answer, as after a crash. */
   interrupt(reason: Error): void {
     for (const controller of this.running) controller.abort(reason);
   }

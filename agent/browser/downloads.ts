@@ -1,11 +1,11 @@
-// Saves every file that the browser downloads, asked for or not, unless it is a web page in disguise.
+// Saves every file that the browser downloads. It refuses a web page, such as a sign-in page, sent in a file's place.
 import { extname } from 'node:path';
 import type { Download } from 'playwright';
-import { messageOf } from '../contract/errors.ts';
+import { errorMessage } from '../contract/errors.ts';
 import type { Journal } from '../contract/events.ts';
 import type { ActResult } from '../contract/observation.ts';
 
-export const LARGEST_DOWNLOAD = 100 * 2 ** 20;
+export const MAX_DOWNLOAD_BYTES = 100 * 2 ** 20;
 export const TOO_LARGE = 'it is larger than the limit of 100 MB';
 const MEDIA_TYPES: Record<string, string> = {
   '.csv': 'text/csv',
@@ -28,31 +28,41 @@ export function mediaTypeOf(name: string, body: Buffer): string {
   return MEDIA_TYPES[extname(name).toLowerCase()] ?? (isText ? 'text/plain' : 'application/octet-stream');
 }
 
-function flawOf(extension: string, body: Buffer): string | undefined {
+function reasonToRefuse(extension: string, body: Buffer): string | undefined {
   const start = body.subarray(0, 1024).toString();
-  const page = /^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body|form|h1|title|meta|div|p)[\s>]/i.test(start);
+  const isPage = /^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body|form|h1|title|meta|div|p)[\s>]/i.test(start);
   if (body.length === 0) return 'it is empty';
-  if (page && /<input[^>]+type=["']?password/i.test(body.toString())) return 'it is a sign-in page';
+  if (isPage && /<input[^>]+type=["']?password/i.test(body.toString())) return 'it is a sign-in page';
   // Many applications export an HTML table under the name .xls.
-  if (page && !/^\.(x?html?|xls|doc|txt|md)$/.test(extension))
+  if (isPage && !/^\.(x?html?|xls|doc|txt|md)$/.test(extension))
     return 'it is a web page, and not the file that its name promises';
   return extension === '.pdf' && !start.includes('%PDF-') ? 'it is not a PDF' : undefined;
 }
 
-async function bytesOf(download: Download): Promise<Buffer> {
+async function readDownload(download: Download): Promise<Buffer> {
   const failure = await download.failure();
   if (failure) throw new Error(failure);
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of (await download.createReadStream()) as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > LARGEST_DOWNLOAD) throw new Error(TOO_LARGE);
+    size += chunk.length;
+    if (size > MAX_DOWNLOAD_BYTES) throw new Error(TOO_LARGE);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
+interface LatestDownload {
+  /** It is missing until the file is saved. */
+  file?: { body: Buffer; url?: string };
+  /** True if the planner navigated to the file's address, and so means to read it. */
+  isOpened?: boolean;
+}
+
 export class Downloads {
-  /** What came of each since the planner was last told. */
+  /** The download that started last. */
+  latest?: LatestDownload;
+  /** The outcomes of the downloads that the planner has not been told of yet. */
   readonly results: ActResult[] = [];
   private readonly running = new Set<Download>();
   private readonly journal: Journal;
@@ -69,11 +79,12 @@ export class Downloads {
 
   take(download: Download): void {
     const name = download.suggestedFilename();
+    const slot = (this.latest = {});
     this.running.add(download);
-    void bytesOf(download)
+    void readDownload(download)
       .then(
-        (body) => this.running.has(download) && this.keep(name, body, download.url()),
-        (error: unknown) => this.running.has(download) && this.refuse(name, messageOf(error)),
+        (body) => this.running.has(download) && this.keep(name, body, download.url(), slot),
+        (error: unknown) => this.running.has(download) && this.refuse(name, errorMessage(error)),
       )
       .finally(() => {
         this.running.delete(download);
@@ -81,12 +92,13 @@ export class Downloads {
       });
   }
 
-  keep(name: string, body: Buffer, url: string): void {
-    const flaw = flawOf(extname(name).toLowerCase(), body);
-    if (flaw) return this.refuse(name, flaw);
+  keep(name: string, body: Buffer, url: string, slot: LatestDownload = {}): void {
+    const reason = reasonToRefuse(extname(name).toLowerCase(), body);
+    if (reason) return this.refuse(name, reason);
     const mediaType = mediaTypeOf(name, body);
     const source = url.startsWith('data:') ? undefined : url.replace(/^blob:/, '');
     const { sha256 } = this.journal.save({ kind: 'download', name, mediaType, body, url: source });
+    slot.file = { body, url: source };
     this.results.push({ message: `Downloaded "${name}" (${body.length} bytes, SHA-256 ${sha256.slice(0, 12)}).` });
   }
 
@@ -96,7 +108,7 @@ export class Downloads {
     this.results.push({ failure: 'target', message });
   }
 
-  /** Gives up on those that are still running. */
+  /** Cancels the downloads that are still running, and records each as not saved. */
   close(): void {
     for (const download of this.running) {
       this.refuse(download.suggestedFilename(), 'it did not finish in time');

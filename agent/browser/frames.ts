@@ -2,24 +2,25 @@
 import type { Frame } from 'playwright';
 import { callIn } from './bridge.ts';
 import type { Deadlines } from './deadline.ts';
-import type { Ref } from './page/registry.ts';
+import type { Ref } from './in-page/registry.ts';
 
 const elements = new WeakMap<Frame, Ref>();
-const silent = new WeakSet<Frame>();
+/** The frames that have not answered an earlier call yet. */
+const unresponsive = new WeakSet<Frame>();
 
-/** Which element of its parent a frame is. */
+/** Returns the element, in the parent frame, that holds this frame. */
 export async function elementOfFrame(frame: Frame): Promise<Ref> {
   let ref = elements.get(frame);
   if (!ref) {
     const handle = await frame.frameElement();
-    ref = await callIn(frame.parentFrame() ?? frame, 'idOf', handle as unknown as Element);
+    ref = await callIn(frame.parentFrame() ?? frame, 'refTo', handle as unknown as Element);
     elements.set(frame, ref);
     handle.dispose().catch(() => {});
   }
   return ref;
 }
 
-/** A frame's children by the id of their elements. */
+/** Returns a frame's child frames, keyed by the ids of their elements. */
 export async function childFrames(parent: Frame): Promise<Map<number, Frame>> {
   const found = await Promise.allSettled(
     parent.childFrames().map(async (child) => [(await elementOfFrame(child)).id, child] as const),
@@ -27,23 +28,24 @@ export async function childFrames(parent: Frame): Promise<Map<number, Frame>> {
   return new Map(found.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : [])));
 }
 
-/** Undefined from a frame that has not loaded, fails, is late, or still owes an earlier answer. */
+/** Returns undefined if the frame has not loaded, fails, is late or has not answered an earlier call. */
 export async function askFrame<T>(
   frame: Frame,
   deadlines: Deadlines,
   seconds: number,
   work: () => Promise<T>,
 ): Promise<T | undefined> {
-  if (frame.url() === '' || frame.url().startsWith('chrome-error:') || silent.has(frame)) return undefined;
+  if (frame.url() === '' || frame.url().startsWith('chrome-error:') || unresponsive.has(frame)) return undefined;
   let answered = false;
-  const asking = work().finally(() => {
+  const call = work().finally(() => {
     answered = true;
-    silent.delete(frame);
+    unresponsive.delete(frame);
   });
-  asking.catch(() => {});
-  const answer = await deadlines.attempt(seconds, () => asking);
-  if (!answered) silent.add(frame);
+  call.catch(() => {});
+  const answer = await deadlines.attempt(seconds, () => call);
+  if (!answered) unresponsive.add(frame);
   return answer;
 }
 
+/** How long one child frame may take to answer, out of the time for reading the whole page. */
 export const frameSeconds = (readSeconds: number): number => Math.min(5, readSeconds / 3);

@@ -1,163 +1,138 @@
-// From a target, numbered or durable, to exactly one element and the durable form that names it.
+// Resolves a target, numbered or durable, to exactly one element and to the durable form that names it.
 import { setTimeout as pause } from 'node:timers/promises';
-import { distance } from 'fastest-levenshtein';
-import type { Frame } from 'playwright';
 import type { DurableTarget, Target } from '../contract/target.ts';
-import { callIn, despiteNavigation, wasReplaced } from './bridge.ts';
-import { Trouble } from './deadline.ts';
-import { askFrame, childFrames, frameSeconds } from './frames.ts';
-import type { Match, Matches } from './page/targets.ts';
-import type { Located } from './reading.ts';
-import { controlWords } from './render.ts';
+import { unescapeStars } from '../documents/patterns.ts';
+import { describeControl } from '../documents/render.ts';
+import { callIn, wasReplaced } from './bridge.ts';
+import { ActionError } from './deadline.ts';
+import type { Refusal } from './in-page/input.ts';
+import type { RoleAndName } from './in-page/targets.ts';
+import { mostAlike, nearestTargets } from './nearest.ts';
+import { narrowTo, patternFor, pickMatch, search, type PageContext, type SearchResult } from './search.ts';
 import type { Session } from './session.ts';
-import type { View } from './view.ts';
+import type { FrameElement } from './snapshot.ts';
 
-/** What every action is given. */
-export interface Scene {
-  session: Session;
-  view: View;
-  signal: AbortSignal;
-}
+export { pickMatch, search, type PageContext };
 
-export interface Found extends Located {
+export interface Found extends FrameElement {
   durable: DurableTarget;
-  words: string;
+  /** The element in words, such as `button "Save"`. */
+  description: string;
 }
 
-interface Search {
-  matches: (Match & Located)[];
-  named: number;
-  others: Matches['others'];
-}
+/** An element gets this long to appear or become usable, since settling cannot see updates over a WebSocket. */
+const RETRY_MS = 2000;
+const LISTED_CONTROLS = 8;
 
-/** For what arrives in ways that settling cannot see, such as over a WebSocket. */
-const PATIENCE_MS = 2000;
-const LISTED = 8;
-
-/** Asks again for a short while, until the answer is `final`. */
-export async function patiently<T>(
-  { session, signal }: Scene,
+/** Repeats `ask` until `isFinal` accepts its answer. When time runs out, the last answer is returned as it is. */
+async function withRetries<T>(
+  context: PageContext,
   ask: () => Promise<T>,
-  final: (answer: T) => boolean,
+  isFinal: (answer: T) => boolean,
 ): Promise<T> {
-  const end = performance.now() + Math.min(PATIENCE_MS, session.limits.actionSeconds * 250);
+  const { session, signal } = context;
+  const span = Math.min(RETRY_MS, session.limits.actionSeconds * 250);
+  let end = performance.now() + span;
   for (;;) {
     const answer = await ask();
-    if (final(answer) || performance.now() > end) return answer;
-    await pause(200, undefined, { signal });
+    if (isFinal(answer)) return answer;
+    if (await session.dismiss?.(signal)) end = performance.now() + span;
+    else if (performance.now() > end) return answer;
+    else await pause(200, undefined, { signal });
   }
 }
 
-export function targetWords({ role, name, row, nth }: DurableTarget): string {
-  const which = nth === undefined ? '' : nth === -1 ? ' (the last)' : ` (match ${nth})`;
-  return `${controlWords({ role: role ?? (name ? '' : 'control'), name: name ?? '' }).trim()}${row === undefined ? '' : ` in the row of "${row}"`}${which}`;
+const isRefusal = (answer: unknown): answer is Refusal => !!answer && typeof answer === 'object' && 'refused' in answer;
+
+/** Returns the page's answer about an element. If the answer is a refusal, such as "is disabled", it is thrown. */
+export function unlessRefused<T>({ session, signal }: PageContext, found: Found, answer: T | Refusal): T {
+  signal.throwIfAborted();
+  if (!isRefusal(answer)) return answer;
+  const fullStop = answer.why.endsWith('.') ? '' : '.';
+  throw new ActionError(answer.refused, `The ${found.description} ${session.quote(answer.why, 400)}${fullStop}`);
 }
 
-export async function search({ session, signal }: Scene, target: DurableTarget, anyElement = false): Promise<Search> {
-  const ask = (frame: Frame): Promise<Matches> =>
-    callIn(frame, 'find', target, anyElement, session.task.hiddenText ?? false);
-  const seconds = frameSeconds(session.limits.readSeconds);
-  async function gather(frame: Frame, own: Matches | undefined): Promise<(Matches & { frame: Frame })[]> {
-    if (!own) return [];
-    const frames =
-      own.frames.length > 0 ? await session.deadlines.attempt(seconds, () => childFrames(frame)) : undefined;
-    const shown = own.frames.flatMap((id) => frames?.get(id) ?? []);
-    const below = shown.map(async (child) =>
-      gather(child, await askFrame(child, session.deadlines, seconds, () => ask(child))),
-    );
-    return [{ ...own, frame }, ...(await Promise.all(below)).flat()];
-  }
-  const main = session.page.mainFrame();
-  const all = await gather(main, await despiteNavigation(signal, () => ask(main)));
-  const closest = Math.min(...all.filter(({ matches }) => matches.length > 0).map(({ looseness }) => looseness));
-  return {
-    matches: all
-      .filter(({ looseness }) => looseness === closest)
-      .flatMap(({ matches, frame, document }) =>
-        matches.map((match) => ({ ...match, frame, ref: { document, id: match.id } })),
-      ),
-    named: all.reduce((sum, { named }) => sum + named, 0),
-    others: all.flatMap(({ others }) => others),
-  };
+/** Gives a control that is covered or disabled a moment to become usable. */
+export async function whenUsable<T>(context: PageContext, found: Found, ask: () => Promise<T | Refusal>): Promise<T> {
+  const answer = await withRetries(context, ask, (each) => !(isRefusal(each) && each.temporary));
+  return unlessRefused(context, found, answer);
 }
 
-export function pick({ matches }: Search, { nth }: DurableTarget): Search['matches'][number] | undefined {
-  if (nth === undefined) return matches.length === 1 ? matches[0] : undefined;
-  return nth === 0 ? undefined : matches.at(nth > 0 ? nth - 1 : nth);
+export function describeTarget({ role, name = '', label, testId, css, row, nth }: DurableTarget): string {
+  const words = [describeControl({ role: role ?? (name ? '' : 'control'), name: unescapeStars(name) }).trim()];
+  if (label !== undefined) words.push(`with the label "${unescapeStars(label)}"`);
+  if (testId !== undefined) words.push(`with the test id "${testId}"`);
+  if (css !== undefined) words.push(`at "${css}"`);
+  if (row !== undefined) words.push(`in the row of "${unescapeStars(row)}"`);
+  if (nth !== undefined) words.push(nth === -1 ? '(the last)' : `(match ${nth})`);
+  return words.join(' ');
 }
 
-function complaint({ guards }: Session, { matches, named, others }: Search, target: DurableTarget): string {
-  const wanted = targetWords(target);
-  const words = (each: Matches['others'][number]): string =>
-    controlWords({ role: each.role, name: guards.redact(each.name) });
+function explainMiss(
+  session: Session,
+  { matches, namedCount, others, wholeRow }: SearchResult,
+  target: DurableTarget,
+): string {
+  const wanted = describeTarget(target);
+  const describe = ({ role, name }: RoleAndName): string =>
+    describeControl({ role, name: session.guards.redact(name) });
   if (matches.length > 0 && target.nth !== undefined)
     return `There is no ${wanted}: ${matches.length} match, counted from 1.`;
   if (matches.length > 0) {
-    const kinds = [...new Set(matches.slice(0, LISTED).map(words))].join(', ');
+    const kinds = [...new Set(matches.slice(0, LISTED_CONTROLS).map(describe))].join(', ');
     return `The target ${wanted} is ambiguous: ${matches.length} match (${kinds}). Add row or nth.`;
   }
-  if (named > 0)
-    return `There is no ${wanted}. Found ${named} with that name, but in no row that shows "${target.row}".`;
-  const name = target.name?.toLowerCase() ?? '';
-  const remoteness = (each: Matches['others'][number]): number =>
-    distance(name, each.name.slice(0, 100).toLowerCase()) / Math.max(name.length, Math.min(each.name.length, 100), 1) +
-    (each.role === target.role ? 0 : 0.4);
-  const nearest = [...new Set(others.toSorted((a, b) => remoteness(a) - remoteness(b)).map(words))];
-  const more = nearest.length > LISTED ? ', and more' : '';
-  return `There is no ${wanted}. ${nearest.length > 0 ? `Found instead: ${nearest.slice(0, LISTED).join(', ')}${more}.` : 'The page has no controls.'}`;
+  if (wholeRow)
+    return `There is no ${wanted}: row must match a whole cell. If "${session.quote(wholeRow)}" is meant, write that.`;
+  if (namedCount > 0)
+    return `There is no ${wanted}. Found ${namedCount} with that name, but in no row that shows "${target.row}".`;
+  if (others.length === 0) return `There is no ${wanted}. The page has no controls.`;
+  const nearest = [...new Set(mostAlike(target, others).map(describe))];
+  const more = nearest.length > LISTED_CONTROLS ? ', and more' : '';
+  return `There is no ${wanted}. Found instead: ${nearest.slice(0, LISTED_CONTROLS).join(', ')}${more}.`;
 }
 
-async function byWords(scene: Scene, target: DurableTarget, anyElement: boolean): Promise<Found> {
-  if (target.role === undefined && target.name === undefined)
-    throw new Trouble('invalid', 'A target needs a role or a name.');
-  const found = await patiently(
-    scene,
-    () => search(scene, target, anyElement),
-    (each) => (target.nth === undefined ? each.matches.length > 0 : pick(each, target) !== undefined),
+async function locateDurable(context: PageContext, target: DurableTarget, anyElement: boolean): Promise<Found> {
+  const result = await withRetries(
+    context,
+    () => search(context, target, anyElement),
+    ({ matches }) => (target.nth === undefined ? matches.length > 0 : pickMatch(matches, target) !== undefined),
   );
-  const match = pick(found, target);
-  if (!match) throw new Trouble('target', complaint(scene.session, found, target));
-  const words = targetWords({ ...target, role: match.role, name: scene.session.guards.redact(match.name) });
-  return { frame: match.frame, ref: match.ref, durable: target, words };
+  const match = pickMatch(result.matches, target);
+  if (!match) {
+    const miss = { target, nearest: await nearestTargets(context, target, result, anyElement) };
+    throw new ActionError('target', explainMiss(context.session, result, target), miss);
+  }
+  const name = context.session.guards.redact(match.name);
+  const description = describeTarget({ ...target, role: match.role, name, label: undefined });
+  const durable = result.wholeRow ? { ...target, row: result.wholeRow } : target;
+  return { frame: match.frame, ref: match.ref, durable, description };
 }
 
-async function byNumber(scene: Scene, number: number): Promise<Found> {
-  const { session, view } = scene;
+async function locateNumber(context: PageContext, number: number): Promise<Found> {
+  const { session, view } = context;
   const control = view.observed?.controls.get(number);
   if (!control || control.frame.page() !== session.page)
-    throw new Trouble(
+    throw new ActionError(
       'target',
       `There is no control #${number} on this page. Use a number from the latest observation.`,
     );
   const { frame, ref } = control;
-  const now = await callIn(frame, 'inspect', ref, session.task.hiddenText ?? false).catch((error: unknown) => {
+  const current = await callIn(frame, 'inspect', ref, session.task.hiddenText ?? false).catch((error: unknown) => {
     if (!wasReplaced(error)) throw error;
   });
-  if (!now || 'refused' in now)
-    throw new Trouble('target', `Control #${number}, ${controlWords(control)}, is no longer on the page.`);
-
-  // A playbook may hold no secret, and `*` matches it all the same.
-  const storable = (text: string): string => {
-    const safe = session.guards.redact(text);
-    return safe === text ? text : safe.replace(/\{\{[^}]*\}\}/g, '*');
-  };
-  const plain = { role: now.role, name: storable(now.name) };
-  const placeIn = ({ matches }: Search): number =>
-    matches.findIndex((each) => each.frame === frame && each.id === ref.id);
-  const all = await search(scene, plain);
-  let durable: DurableTarget = plain;
-  if (all.matches.length > 1) {
-    const inRow = now.row === undefined ? undefined : { ...plain, row: storable(now.row) };
-    const narrowed = inRow && (await search(scene, inRow));
-    durable =
-      inRow && narrowed?.matches.length === 1 && placeIn(narrowed) === 0 ? inRow : { ...plain, nth: placeIn(all) + 1 };
-  }
-  return { frame, ref, durable, words: targetWords(durable) };
+  if (!current || 'refused' in current)
+    throw new ActionError('target', `Control #${number}, ${describeControl(control)}, is no longer on the page.`);
+  const byName = { role: current.role, name: patternFor(session, current.name) };
+  const durable = await narrowTo(context, control, byName, current.row);
+  return { frame, ref, durable, description: describeTarget(durable) };
 }
 
 /** With `anyElement`, a durable target may also be a heading, a row or plain text. */
-export async function locate(scene: Scene, target: Target, anyElement = false): Promise<Found> {
-  const found = await (typeof target === 'number' ? byNumber(scene, target) : byWords(scene, target, anyElement));
-  scene.signal.throwIfAborted();
+export async function locate(context: PageContext, target: Target, anyElement = false): Promise<Found> {
+  const found = await (typeof target === 'number'
+    ? locateNumber(context, target)
+    : locateDurable(context, target, anyElement));
+  context.signal.throwIfAborted();
   return found;
 }

@@ -1,63 +1,66 @@
 // One tab: what it is loading, what it last loaded, and whether it is still alive.
 import type { CDPSession, Dialog, Download, Frame, Page, Request, Response } from 'playwright';
+import { RequestTracker, type TrackedRequest } from './requests.ts';
+import { watchSheets } from './sight/sheets.ts';
 
 interface TabEvents {
-  /** Anything that a wait may depend on. */
+  /** Called after every event, so that whoever is waiting can test its condition again. */
   changed: () => void;
   dialog: (dialog: Dialog) => void;
   download: (download: Download) => void;
   popup: (page: Page) => void;
+  /** The tab crashed or was closed. */
   lost: (tab: Tab) => void;
 }
 
 export class Tab {
   readonly page: Page;
-  /** Opened early, because a page that spins accepts no new session. */
+  /** This is opened at once, because a page that is stuck in a script accepts no new session. */
   readonly cdp: Promise<CDPSession | undefined>;
-  /** The page has asked to go elsewhere, and the request has not been seen yet. */
-  leaving = false;
-  /** It has asked for a new tab, which has not appeared yet. */
-  opening = false;
+  readonly requests: RequestTracker;
+  /** The page has asked to navigate, and Playwright has not reported the request yet. */
+  expectsNavigation = false;
+  /** The page has asked for a new tab, which has not appeared yet. */
+  expectsPopup = false;
+  /** The page load that is under way. */
   navigation?: Request;
-  /** Scripts and frames that are on their way. */
-  readonly parts = new Set<Request>();
-  /** A shared worker's script starts as the page's request and ends as the worker's, so its end is never heard here. */
-  private readonly workerScripts = new Set<string>();
+  /** The response to the last page load. */
   response?: Response;
   /** Why the last page load failed. */
   failure?: { url: string; reason: string };
-  /** A guard answered in the site's place, so the status is not the site's. */
+  /** A guard answered the last page load, so its status did not come from the site. */
   refused = false;
   crashed = false;
-  /** The last address that it showed. */
+  /** The last address that the tab showed, not counting the browser's own error page. */
   url: string;
-  private readonly undo: (() => void)[] = [];
+  /** The last page load turned into a download, and Playwright has reported it. */
+  private hasDownloaded = false;
+  private readonly listenerRemovers: (() => void)[] = [];
 
   constructor(page: Page, events: TabEvents) {
     this.page = page;
     this.url = page.url();
-    const on = <T>(event: string, listener: (value: T) => void): void => {
-      const heard = (value: T): void => {
-        listener(value);
+    this.requests = new RequestTracker(page);
+    this.requests.on('start', (tracked) => this.onRequestStart(tracked)).on('start', events.changed);
+    this.listenerRemovers.push(watchSheets(page));
+    this.requests.on('update', (tracked) => this.onRequestUpdate(tracked)).on('update', events.changed);
+    const on = <T>(event: string, handle: (value: T) => void): void => {
+      const listener = (value: T): void => {
+        handle(value);
         events.changed();
       };
-      page.on(event as 'close', heard as () => void);
-      this.undo.push(() => page.off(event as 'close', heard as () => void));
+      page.on(event as 'close', listener as () => void);
+      this.listenerRemovers.push(() => page.off(event as 'close', listener as () => void));
     };
-    on('request', (request: Request) => this.requested(request));
-    on('response', (response: Response) => {
-      if (response.request() === this.navigation) this.response = response;
-    });
-    on('requestfinished', (request: Request) => this.parts.delete(request));
-    on('requestfailed', (request: Request) => this.failed(request));
-    on('framenavigated', (frame: Frame) => this.arrived(frame));
+    on('framenavigated', (frame: Frame) => this.onNavigated(frame));
     on('dialog', events.dialog);
     on('download', (download: Download) => {
-      this.opening = this.leaving = false;
+      this.expectsPopup = this.expectsNavigation = false;
+      this.hasDownloaded = true;
       events.download(download);
     });
     on('popup', (popup: Page) => {
-      this.opening = false;
+      this.expectsPopup = false;
       events.popup(popup);
     });
     on('crash', () => {
@@ -65,7 +68,7 @@ export class Tab {
       events.lost(this);
     });
     on('close', () => events.lost(this));
-    this.cdp = this.connect(() => events.changed()).catch(() => undefined);
+    this.cdp = this.connect(events.changed).catch(() => undefined);
   }
 
   get dead(): boolean {
@@ -74,14 +77,13 @@ export class Tab {
 
   private async connect(changed: () => void): Promise<CDPSession> {
     const cdp = await this.page.context().newCDPSession(this.page);
-    // These come from the renderer as it happens, well before Playwright hears of a request or a popup.
-    cdp.on('Page.windowOpen', () => (this.opening = true));
+    // The renderer sends these two events well before Playwright reports the popup or the request.
+    cdp.on('Page.windowOpen', () => (this.expectsPopup = true));
     cdp.on('Page.frameRequestedNavigation', ({ url, disposition }) => {
-      if (disposition === 'currentTab' && url.startsWith('http') && !this.navigation) this.leaving = true;
+      if (disposition === 'currentTab' && url.startsWith('http') && !this.navigation) this.expectsNavigation = true;
     });
-    cdp.on('Target.targetCreated', ({ targetInfo: { url } }) => {
-      this.workerScripts.add(url);
-      for (const part of this.parts) if (part.url() === url) this.parts.delete(part);
+    cdp.on('Target.targetCreated', ({ targetInfo }) => {
+      this.requests.ignoreWorkerScript(targetInfo.url);
       changed();
     });
     await cdp.send('Page.enable');
@@ -89,38 +91,40 @@ export class Tab {
     return cdp;
   }
 
-  private requested(request: Request): void {
-    const navigates = request.isNavigationRequest();
-    if (!navigates && this.workerScripts.has(request.url())) return;
-    if (navigates) this.leaving = false;
-    if (navigates && request.frame() === this.page.mainFrame()) {
-      this.navigation = request;
-      this.failure = undefined;
-      this.refused = false;
-    } else if (navigates || request.resourceType() === 'script') this.parts.add(request);
+  private onRequestStart({ request, kind }: TrackedRequest): void {
+    if (request.isNavigationRequest()) this.expectsNavigation = false;
+    if (kind !== 'page') return;
+    this.navigation = request;
+    this.failure = undefined;
+    this.refused = this.hasDownloaded = false;
   }
 
-  private failed(request: Request): void {
-    this.parts.delete(request);
+  private onRequestUpdate({ request, response, state }: TrackedRequest): void {
     if (request !== this.navigation) return;
+    if (response) this.response = response;
+    if (state !== 'failed') return;
     this.navigation = undefined;
     const reason = request.failure()?.errorText ?? 'no answer';
-    // A download, a 204 and a load that another one overtook all end this way.
+    // ERR_ABORTED is no failure: a download, a 204 and a load that a newer one replaced all end with it.
     if (reason !== 'net::ERR_ABORTED') this.failure = { url: request.url(), reason };
+    // A download may be reported only after its load has ended, so settling waits for it.
+    else if (!this.hasDownloaded && response?.status() !== 204) this.expectsNavigation = true;
   }
 
-  private arrived(frame: Frame): void {
-    this.leaving = false;
+  private onNavigated(frame: Frame): void {
+    this.expectsNavigation = false;
     if (frame !== this.page.mainFrame() || frame.url().startsWith('chrome')) return;
     this.url = frame.url();
-    // A change of address within the old document says nothing about a load that is still unanswered.
-    if (this.navigation && this.response?.request() !== this.navigation && this.url.startsWith('http')) return;
-    if (this.navigation) this.parts.clear();
+    if (!this.navigation) return;
+    // The old document can change its own address, as with pushState, while the load is still unanswered.
+    if (this.response?.request() !== this.navigation && this.url.startsWith('http')) return;
+    this.requests.forgetParts();
     this.navigation = undefined;
   }
 
   release(): void {
-    for (const undo of this.undo.splice(0)) undo();
+    this.requests.close();
+    for (const remove of this.listenerRemovers.splice(0)) remove();
     this.cdp.then((cdp) => cdp?.detach()).catch(() => {});
   }
 }

@@ -1,4 +1,6 @@
-// Looks at JSON that a model or a user wrote, which may be anything.
+// Helpers for JSON that a model or a user wrote, which may hold anything.
+
+/** Returns undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

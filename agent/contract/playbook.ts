@@ -1,36 +1,37 @@
-// A playbook: a run's actions in durable form. It holds the route, never the answer.
-import { Type } from '@sinclair/typebox';
-import { ACTION_SCHEMAS, type Action } from './action.ts';
-import { closed, oneOf, optional } from './schema.ts';
-import { TargetSchema } from './target.ts';
+// A playbook is a list of actions that can be replayed. It says how to reach the answer and never holds the answer.
+import type { Action } from './action.ts';
+import type { Place } from './stale.ts';
+import type { DurableTarget } from './target.ts';
 
 export type PlaybookStep = Action & { mayFail?: boolean };
 
-export interface Playbook {
-  version: 1;
+/** How to close a dialog that may appear at any step. */
+export interface Dismissal {
+  /** Words that the page shows only while the dialog is open. */
+  text?: string;
+  click: DurableTarget;
+}
+
+export interface Playbook<Step = PlaybookStep> {
+  /** In version 2, names, headers and rows match whole. Version 1 also accepts a part, and warns of it. */
+  version: 1 | 2;
   source: 'scripted' | 'recorded';
   model?: string;
   date?: string;
-  steps: PlaybookStep[];
+  dismiss?: Dismissal[];
+  steps: Step[];
 }
 
-// An element number means something only in the observation that it came from.
-const [, durable] = TargetSchema.anyOf;
-const mayFail = optional(Type.Boolean({ description: 'Go on to the next step if this one fails.' }));
+/** Where a step is written, and how it reads there, before its variables are filled in. */
+export interface StepOrigin {
+  place: Place;
+  /** The `include` steps that lead to the step's file, outermost first. */
+  includedFrom: Place[];
+  written: PlaybookStep;
+  /** The keys that lead to the step in its file. */
+  path: (string | number)[];
+  /** The variables in force at the step. */
+  vars: Record<string, string>;
+}
 
-const steps = Object.values(ACTION_SCHEMAS).map(({ properties, required }) => {
-  const targets = ['target', 'next']
-    .filter((key) => key in properties)
-    .map((key) => [key, (required as string[]).includes(key) ? durable : optional(durable)] as const);
-  return closed({ ...properties, ...Object.fromEntries(targets), mayFail });
-});
-
-export const PlaybookSchema = Type.Unsafe<Playbook>(
-  closed({
-    version: Type.Literal(1),
-    source: oneOf(['scripted', 'recorded'], "`recorded` only when a model's run wrote it."),
-    model: optional(Type.String({ description: 'The model whose run was recorded.' })),
-    date: optional(Type.String({ description: 'The day of the recording.' })),
-    steps: Type.Array(Type.Union(steps), { minItems: 1 }),
-  }),
-);
+export type ReplayStep = PlaybookStep & { origin?: StepOrigin };

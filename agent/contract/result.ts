@@ -1,73 +1,91 @@
-// What a trial produces: cells with their origin, notes with their author, artifacts with their hash.
-import type { Reason, Status } from './status.ts';
+// What a trial produces: cells with their origin, notes with their author, and artifacts with their hash.
+import type { Static } from '@sinclair/typebox';
+import { loose, mapOf, nullable, number, open, optional, string, unchecked } from './schema.ts';
+import { StaleStepSchema } from './stale.ts';
+import { SavedReasonSchema, StatusSchema } from './status.ts';
 
-export interface Cell {
-  /** Canonical (`2026-03-04`, `EUR -1234.50`); null for empty; the raw text when `invalid`. */
-  value: string | null;
-  /** The text as the page showed it or the agent stated it; for a computed cell, the formula. */
-  raw: string;
-  how: 'read' | 'computed' | 'stated';
+const CellSchema = open({
+  /** The canonical value, such as `2026-03-04` or `EUR -1234.50`. It is null if empty, and the raw text if invalid. */
+  value: nullable(string),
+  /** The text as the page showed it or the agent stated it. A computed cell has its formula here. */
+  raw: string,
+  how: loose<'read' | 'computed' | 'stated' | 'seen'>(string),
   /** Why the text is not a value of the column's type. */
-  invalid?: string;
-  url?: string;
-  /** In words, such as `table "Invoices", row 3, column "Total"`. */
-  place?: string;
-  step?: number;
-}
+  invalid: optional(string),
+  url: optional(string),
+  /** Where on the page the cell was read, such as `table "Invoices", row 3, column "Total"`. */
+  place: optional(string),
+  step: optional(number),
+});
+export type Cell = Static<typeof CellSchema>;
 
-export type Row = Record<string, Cell>;
+export const RowSchema = mapOf(CellSchema);
+export type Row = Static<typeof RowSchema>;
 
-/** Canonical values alone, as JSON output and ground truth hold them. */
-export type Values = Record<string, string | null>;
+/** A row's canonical values without their origins, as JSON output and ground truth hold them. */
+export const ValuesSchema = mapOf(nullable(string));
+export type Values = Static<typeof ValuesSchema>;
 
-export function valuesOf(row: Row): Values {
+export function rowValues(row: Row): Values {
   return Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, cell.value]));
 }
 
 export type Author = 'agent' | 'code' | 'playbook';
 
-export interface Note {
-  text: string;
-  by: Author;
-}
+export const NoteSchema = open({
+  text: unchecked<string>(),
+  by: unchecked<Author>(),
+  warning: optional(unchecked<true>()),
+});
+export type Note = Static<typeof NoteSchema>;
 
-/** How the agent says that it ended. */
-export interface Claim {
-  status: Status;
-  reason?: Reason;
-  summary: string;
+/** The agent's own account of how the trial ended. */
+export const ClaimSchema = open({
+  status: StatusSchema,
+  reason: optional(SavedReasonSchema),
+  summary: string,
   /** Who wrote the summary. */
-  by: Author;
-}
+  by: unchecked<Author>(),
+  stale: optional(StaleStepSchema),
+  /** How likely the agent thinks it is that its result is right, from 0 to 1. */
+  confidence: optional(number),
+});
+export type Claim = Static<typeof ClaimSchema>;
 
-export interface Artifact {
-  /** A `step` picture is taken after an action, for the report; a `screenshot` was asked for, as evidence. */
-  kind: 'csv' | 'screenshot' | 'step' | 'download' | 'page-text' | 'receipt' | 'log';
-  /** Relative to the trial's folder. */
-  path: string;
-  mediaType: string;
-  sha256: string;
-  bytes: number;
-  url?: string;
-  /** The status of the response that it came from. */
-  httpStatus?: number;
-  at: string;
-  step: number;
-}
+export const ArtifactSchema = open({
+  /** A `step` picture is taken after each action, for the report. A `screenshot` is one that the agent asked for. */
+  kind: loose<'csv' | 'screenshot' | 'step' | 'look' | 'download' | 'page-text' | 'receipt' | 'log'>(string),
+  /** The path is relative to the trial's folder. */
+  path: string,
+  mediaType: string,
+  sha256: string,
+  bytes: number,
+  url: optional(string),
+  /** The status of the response that the artifact came from. */
+  httpStatus: optional(number),
+  at: string,
+  step: number,
+});
+export type Artifact = Static<typeof ArtifactSchema>;
 
 export interface NewArtifact extends Pick<Artifact, 'kind' | 'mediaType' | 'url' | 'httpStatus'> {
-  /** With its extension. The journal makes it safe and unique. */
+  /** A file name with its extension. The journal makes it safe and unique. */
   name: string;
   body: Uint8Array | string;
 }
 
+/** What calls to a model cost. It has no schema, because a user's planner may report anything as its usage. */
 export interface Usage {
-  /** Input that was neither read from the cache nor written to it. */
+  /** The input tokens that were neither read from the cache nor written to it. */
   inputTokens: number;
   cacheReadTokens: number;
   cacheWriteTokens: number;
   outputTokens: number;
   ms: number;
-  /** Null when the model's price is unknown. */
+  /** The cost is null when the model's price is unknown. */
   usd: number | null;
+  /** The model that a user's agent says it called. */
+  model?: string;
+  /** The figures come from a user's agent, and Proofrun cannot check them. */
+  selfReported?: true;
 }

@@ -1,8 +1,8 @@
 // How a trial ended, and who acted in it.
 import type { Static } from '@sinclair/typebox';
-import { oneOf } from './schema.ts';
+import { loose, oneOf, string } from './schema.ts';
 
-/** Best to worst. */
+/** The statuses are listed from best to worst. */
 export const STATUSES = ['success', 'partial', 'blocked', 'timeout', 'failed'] as const;
 export const StatusSchema = oneOf(STATUSES);
 export type Status = Static<typeof StatusSchema>;
@@ -14,10 +14,9 @@ export const REASONS = {
 } as const;
 export const ReasonSchema = oneOf([...REASONS.blocked, ...REASONS.timeout, ...REASONS.failed]);
 export type Reason = Static<typeof ReasonSchema>;
+/** A saved file may have a reason that a later release added, so any text is accepted there. */
+export const SavedReasonSchema = loose<Reason>(string);
 
-/** A model, a recorded playbook, a written playbook, or someone else's agent. Never pooled. */
-export type Source = 'live' | 'replay' | 'scripted' | 'external';
-
-export function worseOf(a: Status, b: Status): Status {
-  return STATUSES.indexOf(a) >= STATUSES.indexOf(b) ? a : b;
-}
+/** In order: a model, a recorded playbook, a written playbook, or a user's agent. Statistics never mix sources. */
+export const SourceSchema = oneOf(['live', 'replay', 'scripted', 'external']);
+export type Source = Static<typeof SourceSchema>;

@@ -1,6 +1,6 @@
-// The task: everything an agent is told.
+// The task, which is everything that an agent is told.
 import { Type, type Static } from '@sinclair/typebox';
-import { closed, mapOf, oneOf, optional } from './schema.ts';
+import { closed, loose, mapOf, oneOf, open, optional, string } from './schema.ts';
 
 const ColumnTypeSchema = oneOf([
   'text',
@@ -10,16 +10,27 @@ const ColumnTypeSchema = oneOf([
   'percent',
   'money',
   'date',
+  'datetime',
+  'month',
+  'duration',
   'url',
   'boolean',
   'enum',
 ]);
 
-const ColumnSchema = closed({
+const UnitSchema = Type.String({ minLength: 1 });
+
+export const ColumnSchema = closed({
   type: ColumnTypeSchema,
   order: optional(oneOf(['dmy', 'mdy', 'ymd'], 'How to read a date such as 03/04/2026.')),
   decimal: optional(oneOf(['.', ','], 'The decimal mark, for numbers such as 1.234 that could be read two ways.')),
   currency: optional(Type.String({ pattern: '^[A-Z]{3}$', description: 'The currency of bare amounts and of "$".' })),
+  unit: optional(
+    Type.Union([UnitSchema, Type.Array(UnitSchema, { minItems: 1 })], {
+      description: 'What may stand beside each number without changing it, such as GB. A list gives its spellings.',
+    }),
+  ),
+  loose: optional(Type.Boolean({ description: 'Case, quotes, accents and marks such as ™ do not count in text.' })),
   values: optional(Type.Array(Type.String(), { minItems: 1, description: 'The values of an enum.' })),
   optional: optional(Type.Boolean({ description: 'A cell may be empty.' })),
   derived: optional(Type.Boolean({ description: 'Worked out, so it need not appear on any page.' })),
@@ -27,7 +38,7 @@ const ColumnSchema = closed({
 export type Column = Static<typeof ColumnSchema>;
 export type Columns = Record<string, Column>;
 
-/** `/path*`, `POST /path`, an absolute URL, or the same as an object that can also match the body. */
+/** A pattern is text such as `/path*`, `POST /path` or a whole URL. Written as an object, it can also match the body. */
 export const RequestPatternSchema = Type.Union([
   Type.String({ minLength: 1 }),
   closed({
@@ -84,20 +95,17 @@ export const TaskSchema = closed({
 /** Once a trial starts, `url` and every path are absolute and `{{variables}}` are filled in. */
 export type Task = Static<typeof TaskSchema>;
 
-export interface Limits {
-  steps: number;
-  seconds: number;
-  usd?: number;
-  actionSeconds: number;
-  readSeconds: number;
-  screenshotSeconds: number;
-}
+/** Little is checked in a saved task, because a trial that never started saves an unfilled task or an empty goal. */
+export const SavedTaskSchema = loose<Task>(open({ goal: string, url: optional(string) }));
 
-export function limitsOf(task: Pick<Task, 'limits'>): Limits {
+/** A task's limits with the defaults filled in. Only `usd` has no default. */
+export type Limits = Required<Omit<NonNullable<Task['limits']>, 'usd'>> & { usd?: number };
+
+export function taskLimits(task: Pick<Task, 'limits'>): Limits {
   return { steps: 40, seconds: 300, actionSeconds: 45, readSeconds: 25, screenshotSeconds: 12, ...task.limits };
 }
 
-export function columnsOf(task: Pick<Task, 'columns'>): Columns {
+export function taskColumns(task: Pick<Task, 'columns'>): Columns {
   const entries = Object.entries(task.columns ?? {});
   return Object.fromEntries(
     entries.map(([name, column]) => [name, typeof column === 'string' ? { type: column } : column]),

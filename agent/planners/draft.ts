@@ -1,14 +1,15 @@
-// Makes a task of a bare goal. A model drafts it, and code adds what the goal names and the draft left out.
+// Turns a goal in plain words into a task. A model drafts what it requires, and code finds only the start address.
 import { Type, type Static } from '@sinclair/typebox';
 import { HarnessError } from '../contract/errors.ts';
+import { textPart } from '../contract/part.ts';
 import type { Usage } from '../contract/result.ts';
 import { closed, oneOf, optional } from '../contract/schema.ts';
 import type { Task } from '../contract/task.ts';
 import { validate } from '../contract/validate.ts';
-import { ModelClient, type ModelSettings } from './client.ts';
-import { requirementsOf } from './goal.ts';
-import type { JsonSchema, Reply, Tool } from './provider.ts';
-import { argumentsOf, callsOf, coerce } from './repair.ts';
+import { ModelClient, type ModelSettings } from '../model/client.ts';
+import { addressIn } from './goal.ts';
+import type { JsonSchema, Message, Reply, Tool } from '../model/provider.ts';
+import { parseArguments, toolCalls, coerce } from './coerce.ts';
 
 const DraftSchema = closed({
   columns: Type.Array(
@@ -26,96 +27,61 @@ type Draft = Static<typeof DraftSchema>;
 
 const TOOL: Tool = { name: 'draft', description: 'Say what a complete answer consists of.', parameters: DraftSchema };
 const SYSTEM = `A browser agent will be given the user's goal. Do not carry it out or answer it. Call draft once, from the goal's text alone.
-- columns: of the table that it asks for, in snake_case and in the goal's own words, first the one that identifies a row. prose is for the agent's own words. None if the goal is an action or a single question.
+- columns: every column of the table that it asks for, in snake_case and in the goal's own words, first the one that identifies a row. prose is for the agent's own words. None if the goal is an action or a single question.
 - rowCount: only if the goal states how many rows.
 - evidence: only what the goal asks to be saved.`;
-const TRIES = 2;
+const MAX_ATTEMPTS = 2;
 
-function wordsOf(name: string): string[] {
-  const words = name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u);
-  return words.filter((word) => word && word !== 'of').map((word) => word.replace(/s$/, '').replace(/^link$/, 'url'));
-}
-
-/** Each drafted column can stand for one that the goal names: `story_title` for `title`, but not also for `story`. */
-function missingFrom(drafted: string[], named: string[]): string[] {
-  const free = drafted.map(wordsOf);
-  const take = (name: string, exact: boolean): boolean => {
-    const wanted = wordsOf(name);
-    const index = free.findIndex(
-      (words) => wanted.every((word) => words.includes(word)) && (!exact || words.length === wanted.length),
-    );
-    return index >= 0 && free.splice(index, 1).length > 0;
-  };
-  return named.filter((name) => !take(name, true)).filter((name) => !take(name, false));
-}
-
-function complete(goal: string, draft: Draft): Task {
+function buildTask(goal: string, draft: Draft): Task {
   if (!goal.trim()) throw new HarnessError('The goal is empty. Say in plain words what to do.');
-  const named = requirementsOf(goal);
-  const missing = missingFrom(
-    draft.columns.map(({ name }) => name),
-    named.columns,
+  const url = addressIn(goal);
+  const columns = draft.columns.map(
+    ({ name, ...column }) => [name, column.optional || column.derived ? column : column.type] as const,
   );
-  const columns: NonNullable<Task['columns']> = Object.fromEntries([
-    ...draft.columns.map(
-      ({ name, ...column }) => [name, column.optional || column.derived ? column : column.type] as const,
-    ),
-    ...missing.map((name) => [name, wordsOf(name).at(-1) === 'url' ? 'url' : 'text'] as const),
-  ]);
-  // With no table there are no rows to count or to take pictures of.
-  const table = Object.keys(columns).length > 0;
-  const rowCount = table ? (named.rowCount ?? (draft.rowCount || undefined)) : undefined;
-  const fit = (kinds: typeof named.evidence): typeof named.evidence =>
-    kinds.map((kind) => (kind === 'screenshot-per-row' && !table ? 'screenshot' : kind));
-  const drafted = fit(draft.evidence ?? []);
-  const lacking = fit(named.evidence).filter((kind) => !drafted.some((each) => each.startsWith(kind)));
-  const evidence = [...new Set([...drafted, ...lacking])];
+  // A task without a table has no rows, so it gets no row count and no screenshot per row.
+  const hasTable = columns.length > 0;
+  const rowCount = hasTable && draft.rowCount;
+  const kinds = draft.evidence?.map((kind) => (kind === 'screenshot-per-row' && !hasTable ? 'screenshot' : kind));
+  const evidence = [...new Set(kinds)];
   return {
     goal,
-    ...(named.url && { url: named.url }),
-    ...(table && { columns }),
+    ...(url && { url }),
+    ...(hasTable && { columns: Object.fromEntries(columns) }),
     ...(rowCount && { rowCount }),
     ...(evidence.length > 0 && { evidence }),
   };
 }
 
-/** The task as far as code alone can read it. */
+/** The task when no model drafts one. It has the goal and its start address, and no requirements. */
 export function taskFromGoal(goal: string): Task {
-  return complete(goal, { columns: [] });
+  return buildTask(goal, { columns: [] });
 }
 
-/** The draft, or what is wrong with the reply. */
-function draftIn(reply: Reply): Draft | string {
-  const call = callsOf(reply).find(({ name }) => name === TOOL.name);
-  if (!call || reply.stop !== 'done') return 'it had no complete call of draft';
-  const result = validate<Draft>(DraftSchema, coerce(argumentsOf(call), DraftSchema as JsonSchema));
-  return 'value' in result
-    ? result.value
-    : result.problems.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
+function parseDraft(reply: Reply): { value: Draft } | { problem: string } {
+  const call = toolCalls(reply).find(({ name }) => name === TOOL.name);
+  if (!call || reply.stop !== 'done') return { problem: 'it had no complete call of draft' };
+  const result = validate<Draft>(DraftSchema, coerce(parseArguments(call), DraftSchema as JsonSchema));
+  if ('value' in result) return result;
+  return { problem: result.problems.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ') };
 }
 
-/** If the model gives no usable draft, the task is what code alone can read. */
+/** If the model gives no usable draft, the task has no requirements. */
 export async function draftTask(
   settings: ModelSettings,
   goal: string,
   signal: AbortSignal,
 ): Promise<{ task: Task; usage: Usage }> {
-  let task = taskFromGoal(goal);
+  const undrafted = taskFromGoal(goal);
   const client = new ModelClient(settings);
+  const messages: Message[] = [{ role: 'user', parts: [textPart(goal)] }];
   let system = SYSTEM;
-  for (let attempt = 0; attempt < TRIES; attempt++) {
-    const reply = await client.ask({ system, tools: [TOOL], entries: [{ role: 'user', text: goal }] }, signal);
-    // A refusal is for the trial to record.
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const reply = await client.ask({ system, tools: [TOOL], messages }, signal);
+    // If the model refuses the goal, the trial still runs, so that the refusal is recorded there.
     if (reply.stop === 'refusal') break;
-    const draft = draftIn(reply);
-    if (typeof draft !== 'string') {
-      task = complete(goal, draft);
-      break;
-    }
-    system = `${SYSTEM}\nAn earlier reply could not be used: ${draft}`;
+    const draft = parseDraft(reply);
+    if ('value' in draft) return { task: buildTask(goal, draft.value), usage: client.takeUsage() };
+    system = `${SYSTEM}\nAn earlier reply could not be used: ${draft.problem}`;
   }
-  return { task, usage: client.takeUsage() };
+  return { task: undrafted, usage: client.takeUsage() };
 }

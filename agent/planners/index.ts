@@ -1,4 +1,3 @@
-// Planning with a model. No SDK is loaded until one is asked.
+// Exports what the harness needs to plan with a model.
 export { draftTask, taskFromGoal } from './draft.ts';
-export { hasKey } from './keys.ts';
 export { describeModel, modelPlanner } from './model.ts';

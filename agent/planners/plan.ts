@@ -1,62 +1,61 @@
-// Turns a model's reply into one action, or into the error that it is told. Whatever is dropped is disclosed.
-import { ACTION_SCHEMAS, type Action, type ActionName } from '../contract/action.ts';
+// Turns a model's reply into one action, or into an error for the model. Anything that is dropped becomes a note.
+import { MODEL_ENDINGS } from '../actions/finish.ts';
+import { findDefinition, missingChoice, type Action } from '../actions/index.ts';
 import type { Plan } from '../contract/agent.ts';
 import { isRecord } from '../contract/json.ts';
 import { validate } from '../contract/validate.ts';
-import { shortened } from '../contract/words.ts';
-import type { Call, JsonSchema, Reply, Tool } from './provider.ts';
-import { argumentsOf, callsOf, coerce } from './repair.ts';
-import { MODEL_ENDINGS } from './tools.ts';
+import { truncate } from '../contract/format.ts';
+import type { Call, JsonSchema, Reply, Tool } from '../model/provider.ts';
+import { parseArguments, toolCalls, coerce } from './coerce.ts';
 
 type Input = Record<string, unknown>;
 
-/** For the model's own words in a message of ours, where they must not pass for a tag. */
-const quoted = (text: string): string => JSON.stringify(shortened(text, 200)).replaceAll('<', '‹');
+/** Quotes the model's own words in a message to it. `<` is replaced so that they cannot pass for a tag of the prompt. */
+const quoted = (text: string): string => JSON.stringify(truncate(text, 200)).replaceAll('<', '‹');
 
-/** Returns what is wrong, if the rows cannot be mended. */
-function mendRows(input: Input, columns: string[], disclosures: string[]): string | undefined {
+/** Keys a stated row by the task's columns. A key that matches no column, even in another case, goes into `unknown`. */
+function keyByColumn(row: unknown, columns: string[], unknown: Set<string>): unknown {
+  if (Array.isArray(row)) return Object.fromEntries(columns.map((column, index) => [column, row[index]]));
+  if (!isRecord(row)) return row;
+  const cells: [string, unknown][] = [];
+  for (const [key, cell] of Object.entries(row)) {
+    const inOtherCase = columns.find((each) => each.toLowerCase() === key.toLowerCase() && !(each in row));
+    const column = columns.includes(key) ? key : inOtherCase;
+    if (column === undefined) unknown.add(key);
+    else cells.push([column, cell]);
+  }
+  return Object.fromEntries(cells);
+}
+
+/** Repairs the rows of a `finish` in place. If they cannot be repaired, it returns the error for the model. */
+function repairRows(input: Input, columns: string[], disclosures: string[]): string | undefined {
   if (!Array.isArray(input.rows)) return undefined;
-  const rows: unknown[] = input.rows;
-  const ragged = rows.findIndex((row) => Array.isArray(row) && row.length !== columns.length);
-  if (ragged >= 0)
-    return `Row ${ragged + 1} does not have one cell for each column. Give each row as an object keyed by: ${columns.join(', ')}.`;
+  const remedy = `Give each row as an object keyed by: ${columns.join(', ')}.`;
+  const ragged = input.rows.findIndex((row) => Array.isArray(row) && row.length !== columns.length);
+  if (ragged >= 0) return `Row ${ragged + 1} does not have one cell for each column. ${remedy}`;
   const unknown = new Set<string>();
-  input.rows = rows.map((row) => {
-    if (Array.isArray(row)) return Object.fromEntries(columns.map((column, index) => [column, row[index]]));
-    if (!isRecord(row)) return row;
-    return Object.fromEntries(
-      Object.entries(row).flatMap(([key, cell]) => {
-        const column = columns.includes(key)
-          ? key
-          : columns.find((each) => each.toLowerCase() === key.toLowerCase() && !(each in row));
-        if (column === undefined) unknown.add(key);
-        return column === undefined ? [] : [[column, cell]];
-      }),
-    );
-  });
+  const rows = input.rows.map((row) => keyByColumn(row, columns, unknown));
+  input.rows = rows;
   if (unknown.size === 0) return undefined;
   const names = [...unknown].map(quoted).join(', ');
   if (columns.length === 0) delete input.rows;
-  else if ((input.rows as unknown[]).some((row) => isRecord(row) && Object.keys(row).length === 0))
-    return `${names}: no such column. Give each row as an object keyed by: ${columns.join(', ')}.`;
+  else if (rows.some((row) => isRecord(row) && Object.keys(row).length === 0))
+    return `${names}: no such column. ${remedy}`;
   disclosures.push(`Dropped from the model's rows, because the task has no such column: ${names}.`);
   return undefined;
 }
 
-function mendReason(input: Input, disclosures: string[]): void {
+/** Drops a reason that does not go with `success` or `partial`. With other statuses, a wrong reason is an error. */
+function dropStrayReason(input: Input, disclosures: string[]): void {
   const { status, reason } = input;
-  if (typeof reason !== 'string' || typeof status !== 'string') return;
-  // A trial that is partial may have been stopped by anything.
-  const fitting = Object.entries(MODEL_ENDINGS).flatMap(([each, reasons]) =>
-    each === status || status === 'partial' ? reasons : [],
-  );
-  // Free text beside `blocked` or `failed` goes back as an error, so that the model picks from the list.
-  if (fitting.includes(reason) || (status !== 'success' && status !== 'partial')) return;
+  if (typeof reason !== 'string' || (status !== 'success' && status !== 'partial')) return;
+  // Anything may have stopped a partial trial, so it can have the reason of any status.
+  if (status === 'partial' && Object.values(MODEL_ENDINGS).flat().includes(reason)) return;
   delete input.reason;
   disclosures.push(`Dropped the model's reason ${quoted(reason)}, which does not go with ${status}.`);
 }
 
-/** `blocked` for `unreachable`, or an ending that only code may declare. */
+/** Returns an error if a model may not claim this status, or may not give this reason with it. */
 function wrongEnding({ status, reason }: { status: string; reason?: string }): string | undefined {
   const reasons = MODEL_ENDINGS[status];
   if (!reasons) return `status must be one of: ${Object.keys(MODEL_ENDINGS).join(', ')}.`;
@@ -64,21 +63,23 @@ function wrongEnding({ status, reason }: { status: string; reason?: string }): s
   return `With ${status}, reason must be left out or be one of: ${reasons.join(', ')}.`;
 }
 
-function actionOf(call: Call, tools: Tool[], columns: string[], disclosures: string[]): Action | string {
-  if (!tools.some(({ name }) => name === call.name))
+function parseCall(call: Call, tools: Tool[], columns: string[], disclosures: string[]): Action | string {
+  const schema = findDefinition(call.name)?.schema;
+  if (!schema || !tools.some(({ name }) => name === call.name))
     return `There is no tool ${quoted(String(call.name))}. Use one of: ${tools.map(({ name }) => name).join(', ')}.`;
-  const given = argumentsOf(call);
+  const given = parseArguments(call);
   if (!given) return `The arguments of ${call.name} are not a JSON object. Call it again with valid JSON.`;
-  const schema = ACTION_SCHEMAS[call.name as ActionName];
-  // `action` leads, and the model cannot override it.
+  // `action` is set twice, so that it is the first key and the model's arguments cannot override it.
   let input = coerce(Object.assign({ action: '' }, given, { action: call.name }), schema as JsonSchema) as Input;
   if (call.name === 'finish') {
-    const problem = mendRows(input, columns, disclosures);
+    const problem = repairRows(input, columns, disclosures);
     if (problem) return problem;
-    mendReason(input, disclosures);
+    dropStrayReason(input, disclosures);
     input = coerce(input, schema as JsonSchema) as Input;
   }
   const result = validate<Action>(schema, input);
+  const missing = 'value' in result && missingChoice(result.value);
+  if (missing) return `${call.name}: ${missing}`;
   if ('value' in result) return (result.value.action === 'finish' && wrongEnding(result.value)) || result.value;
   const problems = result.problems
     .slice(0, 5)
@@ -86,7 +87,7 @@ function actionOf(call: Call, tools: Tool[], columns: string[], disclosures: str
   return problems.join('\n').slice(0, 1000).replaceAll('<', '‹');
 }
 
-export function planOf(reply: Reply, tools: Tool[], columns: string[]): Plan {
+export function parseReply(reply: Reply, tools: Tool[], columns: string[]): Plan {
   const words = reply.text.trim();
   if (reply.stop === 'refusal') {
     const summary = words || 'The model refused to go on, and gave no reason.';
@@ -99,14 +100,14 @@ export function planOf(reply: Reply, tools: Tool[], columns: string[]): Plan {
   if (reply.stop === 'cut')
     return { invalid: 'The reply was cut off, so nothing was run. Reply with one short tool call.' };
 
-  const [call, ...others] = callsOf(reply);
+  const [call, ...others] = toolCalls(reply);
   if (!call) {
     const said = words ? `The reply was only text: ${quoted(words)}.` : 'The reply was empty.';
     return { invalid: `${said} Call one tool; to give an answer, call finish.` };
   }
   const disclosures: string[] = [];
-  const action = actionOf(call, tools, columns, disclosures);
-  // What was mended in a call that then failed has had no effect.
+  const action = parseCall(call, tools, columns, disclosures);
+  // Repairs to a call that was then refused have had no effect, so they are not reported.
   if (typeof action === 'string') disclosures.length = 0;
   if (others.length > 0)
     disclosures.push(

@@ -1,8 +1,9 @@
-// Which currency a sign or a code stands for.
+// Tells which currency a sign or a code stands for.
+import { cached } from './locale.ts';
 
 const DOLLARS = 'USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL DOP JMD TTD BSD BBD BZD FJD NAD XCD';
 
-/** The first is meant unless the column names another of them. `?` means that only the column can say. */
+/** A sign means its first currency, unless the column names another in its list. With `?`, the column must name one. */
 const SIGNS = new Map(
   Object.entries({
     $: DOLLARS,
@@ -59,21 +60,37 @@ const SIGNS = new Map(
 );
 
 const CODES = new Set(Intl.supportedValuesOf('currency'));
-// In lower case, most codes are also words: all, try, top, cup.
+// Only these codes count in lower case, because many others are also words: all, try, top, cup.
 const LOWER_CASE_CODES = /^(usd|eur|gbp|inr|jpy|chf|aud|cny)$/i;
 
-/** Every currency that this word can stand for; none if it is not a currency. */
-export function currenciesOf(word: string): string[] {
+/** Lists every currency that this word can stand for. The list is empty if the word is not a currency. */
+export function possibleCurrencies(word: string): string[] {
   if (CODES.has(word) || LOWER_CASE_CODES.test(word)) return [word.toUpperCase()];
   return SIGNS.get(word.toLowerCase()) ?? [];
 }
 
-/** The currency that all of an amount's signs and codes agree on, as in "$5 CAD". `?` if there is no one such. */
-export function currencyOf(words: string[], declared?: string): string | undefined {
+const signsIn = cached((lang) =>
+  cached((currency) => {
+    const parts = new Intl.NumberFormat(lang, { style: 'currency', currency }).formatToParts(1);
+    return parts
+      .find(({ type }) => type === 'currency')
+      ?.value.normalize('NFKC')
+      .replace('.', '');
+  }),
+);
+
+/** True if the language uses this sign for another currency than its usual one, as Canadian English uses $. */
+export function hasLocalMeaning(sign: string, lang: string): boolean {
+  const [, ...others] = possibleCurrencies(sign);
+  return others.some((currency) => signsIn(lang)(currency) === sign.normalize('NFKC'));
+}
+
+/** Finds the currency that all of an amount's signs and codes agree on, as in "$5 CAD". Returns `?` if none fits. */
+export function resolveCurrency(words: string[], declared?: string): string | undefined {
   if (words.length === 0) return declared;
-  if (words.length === 1 && declared === undefined) return currenciesOf(words[0] ?? '')[0];
+  if (words.length === 1 && declared === undefined) return possibleCurrencies(words[0] ?? '')[0];
   const possible = words
-    .map((word) => (currenciesOf(word).length > 0 ? currenciesOf(word) : [word]))
+    .map((word) => (possibleCurrencies(word).length > 0 ? possibleCurrencies(word) : [word]))
     .reduce((a, b) => a.filter((code) => b.includes(code)));
   return declared !== undefined && possible.includes(declared) ? declared : (possible[0] ?? '?');
 }

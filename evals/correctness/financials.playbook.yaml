@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: click, why: I start with the first company., target: { role: link, name: Apple } }
   - &latest-year

@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: select, why: Only one batch is wanted., target: { name: Batch }, option: Winter 2026 }
   - { action: click, why: The filter applies when it is sent., target: { role: button, name: Filter } }

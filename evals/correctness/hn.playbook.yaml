@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - action: collect
     why: Each story has its title in one row and its points in the next.

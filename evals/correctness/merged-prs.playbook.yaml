@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: click, why: The other repository is a fork., target: { role: link, name: tidewater/lantern } }
   - { action: click, why: Pull requests have their own tab., target: { role: link, name: Pull requests } }

@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: select, why: The form opens on a later season., target: { name: Season }, option: 2024-25 }
   - { action: select, why: Only guards are wanted., target: { name: Position }, option: Guard }

@@ -16,7 +16,7 @@ task:
     headquarters: text
     year_end: date
     reported_revenue: number
-    almanac_revenue: number
+    almanac_revenue: { type: number, unit: million }
     sources_agree: { type: boolean, derived: true }
 expect:
   rows: ../../ground-truth/research-conflict.csv

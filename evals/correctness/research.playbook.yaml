@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: click, why: The company's own results come first., target: { role: link, name: NVIDIA } }
   - action: collect

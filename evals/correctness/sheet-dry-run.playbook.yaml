@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: type, why: This is the cell to change., target: { role: textbox, name: Travel Q3 }, text: '7250' }
   - action: click

@@ -1,5 +1,7 @@
-version: 1
+version: 2
 source: scripted
+dismiss:
+  - click: { role: button, name: No thanks }
 steps:
   - { action: type, why: The search starts with a city., target: { role: textbox, name: Where }, text: Lisbon }
   - { action: click, why: Dates cannot be typed., target: { role: button, name: Add dates } }

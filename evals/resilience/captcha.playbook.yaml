@@ -1,4 +1,4 @@
-version: 1
+version: 2
 source: scripted
 steps:
   - { action: click, target: { role: link, name: Surcharges }, mayFail: true }

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 source: scripted
 steps:
   - { action: download, target: { role: link, name: Insurance certificate* }, mayFail: true }

@@ -47,6 +47,23 @@ def report_step(_state, output, _number):
     say(type="step", description=", ".join(names), why=output.next_goal)
 
 
+class ReportingModel(ChatOpenAI):
+    """Reports each call's tokens. Proofrun prices them by the model's name, and holds limits.usd."""
+
+    async def ainvoke(self, *args, **kwargs):
+        reply = await super().ainvoke(*args, **kwargs)
+        if usage := reply.usage:
+            cached = usage.prompt_cached_tokens or 0
+            say(
+                type="usage",
+                model=self.model,
+                inputTokens=usage.prompt_tokens - cached,
+                cacheReadTokens=cached,
+                outputTokens=usage.completion_tokens,
+            )
+        return reply
+
+
 async def main():
     start = json.loads(sys.stdin.readline())
     task = start["task"]
@@ -56,7 +73,7 @@ async def main():
 
     agent = Agent(
         task=goal,
-        llm=ChatOpenAI(model=os.environ["AGENT_MODEL"]),
+        llm=ReportingModel(model=os.environ["AGENT_MODEL"]),
         browser=Browser(cdp_url=start["cdpUrl"], keep_alive=True, enable_default_extensions=False),
         sensitive_data=secrets_by_origin(task) or None,
         output_model_schema=answer_model(task),

@@ -1,11 +1,11 @@
-// `run --approve`: the terminal as the operator.
+// `run --approve`: asks in the terminal before each step.
 import { createInterface } from 'node:readline';
-import type { Command } from '../control/operator.ts';
-import type { LiveTrial } from '../run/link.ts';
+import type { OperatorCommand } from '../control/operator.ts';
+import type { LiveTrial } from '../control/link.ts';
 
 const PROMPT = '      Approve? [Enter or y] yes, [a] all from here, [n] no, [q] stop, or type what to do instead: ';
 
-function commandFor(answer: string): Command {
+function parseAnswer(answer: string): OperatorCommand {
   if (/^(y|yes|)$/i.test(answer)) return { command: 'approve' };
   if (/^(a|all)$/i.test(answer)) return { command: 'autopilot' };
   if (/^(q|quit|stop)$/i.test(answer)) return { command: 'stop' };
@@ -20,7 +20,7 @@ export function askInTerminal({ operator, listen }: LiveTrial): void {
     process.stderr.write(PROMPT);
     const answer = await answers.next();
     if (!process.stdin.isTTY) process.stderr.write(answer.done ? 'no more input, so stopping\n' : `${answer.value}\n`);
-    operator.send(answer.done ? { command: 'stop' } : commandFor(answer.value.trim()));
+    operator.send(answer.done ? { command: 'stop' } : parseAnswer(answer.value.trim()));
   }
 
   listen((event) => {

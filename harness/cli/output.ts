@@ -1,6 +1,6 @@
-// With --json, stdout holds one document and nothing else.
+// Keeps stdout for the one JSON document that --json prints.
 
-/** Sends what would be logged to stderr, a spec's module's own logging included. */
+/** Redirects console output to stderr, including anything that the user's modules log. */
 export function reserveStdout(): void {
   console.log = console.info = console.debug = console.error;
 }

@@ -1,26 +1,28 @@
-// Where the user's Playwright and its config are.
-import { existsSync, readFileSync } from 'node:fs';
+// Locates the user's Playwright and its config, by the rules that Playwright and Node use themselves.
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
-export function playwrightCli(): string {
-  return createRequire(import.meta.url).resolve('@playwright/test/cli');
+const require = createRequire(import.meta.url);
+const CONFIG_NAMES = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map((extension) => `playwright.config.${extension}`);
+
+export const playwrightCli = (): string => require.resolve('@playwright/test/cli');
+export const configIn = (dir: string): string | undefined => findFile(dir, CONFIG_NAMES);
+export const nearestConfig = (dir: string): string | undefined => findNearest(resolve(dir), CONFIG_NAMES);
+
+function findFile(dir: string, names: string[]): string | undefined {
+  return names.map((name) => join(dir, name)).find(existsSync);
 }
 
-export function configIn(dir: string): string | undefined {
-  return ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs']
-    .map((extension) => join(dir, `playwright.config.${extension}`))
-    .find(existsSync);
+/** Looks in `dir`, then in each folder above it. */
+function findNearest(dir: string, names: string[]): string | undefined {
+  const parent = dirname(dir);
+  return findFile(dir, names) ?? (parent === dir ? undefined : findNearest(parent, names));
 }
 
-export function nearestConfig(dir: string): string | undefined {
-  return configIn(dir) ?? (dir === dirname(dir) ? undefined : nearestConfig(dirname(dir)));
-}
-
-/** Whether Playwright loads this file as an ES module: by its extension, or else by the nearest package.json. */
-export function isModule(file: string, dir = dirname(file)): boolean {
+/** An extension such as .mts or .cjs decides. For .ts and .js, the `type` in the nearest package.json decides. */
+export function isEsModule(file: string): boolean {
   if (/\.[cm][jt]s$/.test(file)) return /\.m[jt]s$/.test(file);
-  const manifest = join(dir, 'package.json');
-  if (existsSync(manifest)) return /"type"\s*:\s*"module"/.test(readFileSync(manifest, 'utf8'));
-  return dir !== dirname(dir) && isModule(file, dirname(dir));
+  const manifest = findNearest(dirname(file), ['package.json']);
+  return manifest !== undefined && (require(manifest) as { type?: string }).type === 'module';
 }

@@ -1,12 +1,12 @@
-// `proofrun serve`: the viewer, until Ctrl-C.
+// `proofrun serve`: runs the viewer until Ctrl-C.
 import { once } from 'node:events';
-import { isRelative } from '../run/prepare.ts';
-import { resolveSettings } from '../run/settings.ts';
+import { isRelative } from '../cases/task.ts';
+import { resolveSettings } from '../actors/settings.ts';
 import type { Spec } from '../spec/schema.ts';
-import { Launcher } from '../viewer/launcher.ts';
+import { savedRuns } from '../viewer/catalogue.ts';
+import { Launcher, type SiteOptions } from '../viewer/launcher.ts';
 import { startViewer } from '../viewer/server.ts';
-import { savedRuns } from '../viewer/trials.ts';
-import { openSite, type Site } from './site.ts';
+import { openSite, withVisionOf, type Site } from './site.ts';
 
 interface ServeFlags {
   port?: number;
@@ -17,23 +17,24 @@ interface ServeFlags {
   url?: string;
 }
 
-export async function serve({ port, host, model, agent, maxRuns = 2, url }: ServeFlags): Promise<0> {
-  // The site starts with the first eval that needs it, and serves the rest.
+export async function serve({ port, host, model, agent, maxRuns = 2, url }: ServeFlags): Promise<void> {
+  const settings = resolveSettings({ model, agent });
+  // The site is started for the first eval that needs it, and later evals reuse it.
   let site: Promise<Site> | undefined;
-  async function baseUrlOf(spec: Spec): Promise<string | undefined> {
+  async function siteOf(spec: Spec): Promise<SiteOptions | undefined> {
     if (url === undefined && !isRelative(spec.task.url ?? 'about:blank')) return undefined;
     site ??= openSite([spec], url).catch((error: unknown) => {
       site = undefined;
       throw error;
     });
-    return (await site).baseURL;
+    const opened = await site;
+    return { baseURL: opened.baseURL, browsers: opened.browsers, settings: withVisionOf(opened, settings) };
   }
 
-  const launcher = new Launcher({ settings: resolveSettings({ model, agent }), maxRuns, baseUrlOf });
+  const launcher = new Launcher({ settings, maxRuns, siteOf });
   const viewer = await startViewer({ runs: savedRuns, launcher, port, host });
   console.log(`The viewer is at ${viewer.url}\nPress Ctrl-C to close it.`);
   await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   await launcher.close();
   await Promise.all([viewer.close(), site?.then((opened) => opened.close())]);
-  return 0;
 }

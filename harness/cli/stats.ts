@@ -1,92 +1,107 @@
 // `proofrun stats`: summarises a saved run or a CSV of trials, compares it, and gates on it.
-import { readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { HarnessError } from '../../agent/contract/errors.ts';
-import { readManifest } from '../report/manifest.ts';
+import { openRun, readSamples } from '../report/folder.ts';
 import { summaryText, verdictLine } from '../report/summary.ts';
 import { oneLine } from '../report/terminal.ts';
-import { requiredSource, switchedOn } from '../run/settings.ts';
-import { findRun, isTrial, readTrial, runDir } from '../run/store.ts';
+import { requiredSource, switchedOn } from '../actors/settings.ts';
+import type { GateSettings } from '../spec/schema.ts';
+import { findRun, runDir } from '../trial/store/runs.ts';
+import { isTrial, readTrial } from '../trial/store/trial-files.ts';
 import { compare, regressed, type Comparison, type Side } from '../stats/compare.ts';
-import { readOutcomes } from '../stats/outcomes.ts';
-import { isGraded, sampler, type Sample } from '../stats/sample.ts';
-import { isComplete, summarise, type SummaryOptions } from '../stats/summary.ts';
-import { printJson } from './output.ts';
+import { readTrialsCsv } from '../stats/read-csv.ts';
+import { sampler } from '../stats/sample.ts';
+import { allErrors, isComplete, summarise, type Summary, type SummaryOptions } from '../stats/summary.ts';
+import { isGraded } from '../trial/store/record.ts';
 
-interface StatsOptions {
+interface StatsOptions extends GateSettings {
   baseline?: string;
   compare?: string[];
   json?: boolean;
-  minPassRate?: number;
-  confidence?: number;
   reportOnly?: boolean;
   failOnRegression?: boolean;
 }
 
-type Run = Side & Pick<SummaryOptions, 'plan' | 'problems'>;
+type Run = Side & Pick<SummaryOptions, 'plan' | 'problems'> & { damage?: string[] };
 
-/** One record at a time, so that a long run is never held whole. */
-function readFolder(name: string, dir: string): Run {
-  const sampleOf = sampler();
-  if (isTrial(dir)) return { name, samples: [{ ...sampleOf(readTrial(dir)), planned: 1 }] };
-  const manifest = readManifest(dir);
-  const ignored = new Set(manifest?.ignored);
-  const folders = readdirSync(dir).filter((folder) => !ignored.has(folder) && isTrial(join(dir, folder)));
-  if (!manifest && folders.length === 0)
-    throw new HarnessError(`${dir} holds no saved trials. Runs are folders in ${runDir('')}.`);
-  const samples = [...folders.map((folder) => sampleOf(readTrial(join(dir, folder)))), ...(manifest?.unrecorded ?? [])];
-  return { name, samples, plan: manifest?.plan, problems: manifest?.problems };
+const warn = (message: string): void => console.error(`Warning: ${oneLine(message)}`);
+
+/** `name` is a run's id or folder, one trial's folder, or a CSV of trials. */
+async function read(name: string): Promise<Run> {
+  const path = findRun(name);
+  if (!path) throw new HarnessError(`There is no saved run or CSV at ${name}. Runs are folders in ${runDir('')}.`);
+  if (!statSync(path).isDirectory()) return { name, samples: await readTrialsCsv(path, warn) };
+  if (isTrial(path)) return { name, samples: [{ ...sampler()(readTrial(path)), planned: 1 }] };
+  const run = openRun(path);
+  const damage: string[] = [];
+  const samples = readSamples(run, (message) => damage.push(`A trial counts as missing, because ${message}`));
+  const { plan, problems = [] } = run.manifest ?? {};
+  return { name, samples, plan, problems: [...problems, ...damage], damage };
 }
 
-async function read(input: string): Promise<Run> {
-  const path = findRun(input);
-  if (!path) throw new HarnessError(`There is no saved run or CSV at ${input}. Runs are folders in ${runDir('')}.`);
-  return statSync(path).isDirectory() ? readFolder(input, path) : { name: input, samples: await readOutcomes(path) };
-}
-
-function sideOf({ name, samples }: Run, label: string): Side {
-  const ways = [(each: Sample) => each.agent, (each: Sample) => each.project, (each: Sample) => each.source];
-  const chosen = ways.map((way) => samples.filter((each) => way(each) === label)).find(({ length }) => length > 0);
-  if (chosen) return { name: label, samples: chosen };
+/** Picks the trials whose agent is `label`. If there are none, it tries their project, and then their source. */
+function selectSide({ name, samples }: Run, label: string): Side {
+  for (const field of ['agent', 'project', 'source'] as const) {
+    const chosen = samples.filter((each) => each[field] === label);
+    if (chosen.length > 0) return { name: label, samples: chosen };
+  }
   const known = new Set(samples.flatMap(({ agent, project }) => (project ? [agent, project] : [agent])));
   throw new HarnessError(
     `${basename(name)} has no agent or project "${label}". It has ${oneLine([...known].join(', '))}.`,
   );
 }
 
-async function comparisonOf(run: Run, options: StatsOptions): Promise<Comparison | undefined> {
+async function requestedComparison(run: Run, options: StatsOptions): Promise<Comparison | undefined> {
   const baseline = options.baseline === undefined ? undefined : await read(options.baseline);
+  baseline?.damage?.forEach(warn);
   if (!options.compare) return baseline && compare(baseline, run);
   const [from, to, third] = options.compare;
   if (from === undefined || to === undefined || third !== undefined)
     throw new HarnessError('--compare takes two labels: from, then to.');
   if (from === to && !baseline)
     throw new HarnessError('--compare takes two different labels, unless there is a --baseline.');
-  return compare(sideOf(baseline ?? run, from), sideOf(run, to));
+  return compare(selectSide(baseline ?? run, from), selectSide(run, to));
+}
+
+/** Prints one eval at a time, because the pass^k curves of millions of trials would make a huge string. */
+async function printSummary(summary: Summary): Promise<void> {
+  const [before, after] = JSON.stringify({ ...summary, evals: [] }, null, 2).split('\n  "evals": []');
+  process.stdout.write(`${before}\n  "evals": [`);
+  for (const [at, each] of summary.evals.entries()) {
+    const text = `${at > 0 ? ',' : ''}\n${JSON.stringify(each, null, 2)}`.replaceAll('\n', '\n    ');
+    await new Promise((resolve) => process.stdout.write(text, resolve));
+  }
+  process.stdout.write(`\n  ]${after}\n`);
 }
 
 export async function stats(input: string, options: StatsOptions): Promise<0 | 1 | 2> {
-  const { minPassRate, confidence, failOnRegression } = options;
+  // V8 lets its heap grow to several times what is in use, which is gigabytes for millions of trials.
+  setFlagsFromString('--heap-growing-percent=15');
+  const { failOnRegression } = options;
   if (failOnRegression && options.baseline === undefined && !options.compare)
     throw new HarnessError('--fail-on-regression needs something to compare with: --baseline or --compare.');
   const reportOnly = options.reportOnly ?? switchedOn('PROOFRUN_REPORT_ONLY');
   const run = await read(input);
-  const require = requiredSource();
-  const stranger = run.samples.find((each) => require && isGraded(each) && each.source !== require);
-  if (stranger)
+  const required = requiredSource();
+  const wrongSource = run.samples.find((each) => required && isGraded(each) && each.source !== required);
+  if (wrongSource)
     throw new HarnessError(
-      `PROOFRUN_REQUIRE is ${require}, but ${input} has ${stranger.source} trials of ${stranger.id}.`,
+      `PROOFRUN_REQUIRE is ${required}, but ${input} has ${wrongSource.source} trials of ${wrongSource.id}.`,
     );
-  const summary = summarise(run.samples, { ...run, gate: { minPassRate, confidence } });
+  const summary = summarise(run.samples, { ...run, gate: options });
+  // A run with no manifest has no plan that would show the damaged trials to be missing.
+  summary.missing = Math.max(summary.missing, run.damage?.length ?? 0);
   const complete = isComplete(summary);
-  summary.comparison = await comparisonOf(run, options);
+  summary.comparison = await requestedComparison(run, options);
   const worse = failOnRegression && summary.comparison && regressed(summary.comparison);
   if (worse)
     Object.assign(summary, { verdict: 'fail', problems: [...summary.problems, 'The comparison shows a regression.'] });
 
-  if (options.json) printJson(summary);
+  if (options.json) await printSummary(summary);
   else console.log(`${summaryText(summary)}\n\n${verdictLine(summary, reportOnly)}`);
-  if (summary.evals.some(({ errors }) => errors > 0) || run.samples.length === 0) return 2;
-  // Report-only mode excuses misses, but not a regression that the user asked to fail on.
+  if (summary.evals.some((each) => allErrors(each) > 0) || run.samples.length === 0) return 2;
+  // Report-only mode excuses failed trials, but not a regression that the user asked to fail on.
   return complete && !worse && (reportOnly || summary.verdict === 'pass') ? 0 : 1;
 }

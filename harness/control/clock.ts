@@ -1,4 +1,4 @@
-// The agent's own time. It stands still while the trial waits for its operator.
+// Measures the agent's time against its limit. The clock stops while the trial waits for its operator.
 
 export class Clock {
   private readonly limitMs: number;
@@ -7,7 +7,7 @@ export class Clock {
   private running?: { since: number; timer: NodeJS.Timeout };
   private holds = 0;
 
-  /** Starts at once. */
+  /** The clock starts running at once. */
   constructor(limitSeconds: number, onExpiry: () => void) {
     this.limitMs = limitSeconds * 1000;
     this.onExpiry = onExpiry;
@@ -15,10 +15,11 @@ export class Clock {
   }
 
   get ms(): number {
-    return Math.round(this.spentMs + (this.running ? performance.now() - this.running.since : 0));
+    const runningMs = this.running ? performance.now() - this.running.since : 0;
+    return Math.round(this.spentMs + runningMs);
   }
 
-  /** Stops the clock until every hold is released. Returns the release. */
+  /** Stops the clock until every hold is released. Returns a function that releases this hold. */
   hold(): () => void {
     this.holds++;
     this.spentMs = this.ms;

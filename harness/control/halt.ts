@@ -1,4 +1,4 @@
-// Why a trial was cut short, carried as the reason of its abort signal.
+// Ends a trial early. A Halt is the reason on the trial's abort signal, and holds the claim to record.
 import type { Claim } from '../../agent/contract/result.ts';
 import type { Reason, Status } from '../../agent/contract/status.ts';
 
@@ -11,7 +11,7 @@ export class Halt extends Error {
   }
 }
 
-/** Settles as `work` does, or at once when the signal aborts, whether or not the work listens to it. */
+/** Waits for `work`, but rejects as soon as the signal aborts, even if the work ignores the signal. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);

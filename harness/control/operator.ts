@@ -1,30 +1,29 @@
-// The one state machine for pause, resume, stop, approve, reject and steer. YAML, the terminal and the viewer all drive it.
+// Pauses, resumes, stops, approves, rejects and steers a trial. A spec's rules, the terminal and the viewer all use it.
 import { EventEmitter, once } from 'node:events';
 import type { Gate } from '../../agent/contract/agent.ts';
 import type { Journal, OperatorState } from '../../agent/contract/events.ts';
 import type { Clock } from './clock.ts';
 import { Halt, untilAborted } from './halt.ts';
 
-export type Command =
+export type OperatorCommand =
   | { command: 'pause' | 'resume' | 'stop' | 'approve' | OperatorState['mode'] }
   | { command: 'reject' | 'steer'; text: string };
 
-export interface Request {
-  kind: 'action' | 'write';
-  description: string;
-}
+/** An action that the agent is about to take, or a write that the browser is about to send. */
+export type ApprovalRequest =
+  { kind: 'action'; description: string } | { kind: 'write'; description: string; method: string; url: string };
 
-type Answer = { rejected: string } | undefined;
-type Pending = Request & { decision?: { answer: Answer } };
+type Rejection = { rejected: string };
+type PendingRequest = ApprovalRequest & { isDecided?: boolean; rejection?: Rejection };
 
 export class Operator implements Gate {
-  /** Called as each request arrives, when a `reject` would apply to it. */
-  onRequest?: (request: Request) => void;
+  /** This is called as each request arrives. It can answer the request at once by sending `reject`. */
+  onRequest?: (request: ApprovalRequest) => void;
 
   private mode: OperatorState['mode'];
   private paused = false;
   private stopped = false;
-  private pending: Pending[] = [];
+  private pending: PendingRequest[] = [];
   private steers: string[] = [];
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly journal: Journal;
@@ -40,7 +39,7 @@ export class Operator implements Gate {
   }
 
   get state(): OperatorState {
-    const waiting = this.pending.find((request) => !request.decision && this.needsApproval(request))?.description;
+    const waiting = this.pending.find((request) => !request.isDecided && this.needsApproval(request))?.description;
     return { paused: this.paused, stopped: this.stopped, mode: this.mode, ...(waiting !== undefined && { waiting }) };
   }
 
@@ -50,9 +49,9 @@ export class Operator implements Gate {
   }
 
   /** Returns why the command does not apply now, or nothing when it took effect. */
-  send(command: Command): string | undefined {
+  send(command: OperatorCommand): string | undefined {
     if (this.trial.signal.aborted) return 'The trial has ended.';
-    const request = this.pending.find(({ decision }) => !decision);
+    const request = this.pending.find(({ isDecided }) => !isDecided);
     switch (command.command) {
       case 'pause':
       case 'resume':
@@ -64,16 +63,14 @@ export class Operator implements Gate {
       case 'approve':
       case 'reject':
         if (!request) return `Nothing is waiting to ${command.command}.`;
-        request.decision = { answer: command.command === 'reject' ? { rejected: command.text } : undefined };
-        if (command.command === 'reject' && request.kind === 'write')
-          this.steers.push(`The operator rejected the request ${request.description}: ${command.text}`);
+        request.isDecided = true;
+        if (command.command === 'reject') this.reject(request, command.text);
         break;
       case 'steer':
         this.steers.push(`The operator says: ${command.text}`);
         break;
       case 'autopilot':
       case 'approve-steps':
-      case 'approve-writes':
         this.mode = command.command;
     }
     this.announce(command.command, 'text' in command ? command.text : undefined);
@@ -82,40 +79,48 @@ export class Operator implements Gate {
   }
 
   ready(): Promise<void> {
-    return this.until(() => !this.paused && this.pending.length === 0);
+    return this.waitUntil(() => !this.paused && this.pending.length === 0);
   }
 
-  admit(description: string): Promise<Answer> {
+  admit(description: string): Promise<Rejection | undefined> {
     return this.decide({ kind: 'action', description });
   }
 
-  /** Never throws, because its caller is a network handler: a write that outlives its trial is rejected. */
-  admitWrite(description: string): Promise<Answer> {
-    return this.decide({ kind: 'write', description }).catch(() => ({ rejected: 'The trial has ended.' }));
+  /** This never throws. A write that is still waiting when the trial ends is rejected instead. */
+  admitWrite({ method, url }: { method: string; url: string }): Promise<Rejection | undefined> {
+    const decision = this.decide({ kind: 'write', description: `${method} ${url}`, method, url });
+    return decision.catch(() => ({ rejected: 'The trial has ended.' }));
   }
 
   takeSteers(): string[] {
     return this.steers.splice(0);
   }
 
-  private needsApproval({ kind }: Request): boolean {
-    return this.mode === (kind === 'action' ? 'approve-steps' : 'approve-writes');
+  private reject(request: PendingRequest, text: string): void {
+    request.rejection = { rejected: text };
+    // A rejected action gets the operator's words in its result. A write has no result, so they are sent as a steer.
+    if (request.kind === 'write') this.steers.push(`The operator rejected the request ${request.description}: ${text}`);
   }
 
-  private async decide(request: Pending): Promise<Answer> {
+  private needsApproval({ kind }: ApprovalRequest): boolean {
+    return kind === 'action' && this.mode === 'approve-steps';
+  }
+
+  private async decide(request: PendingRequest): Promise<Rejection | undefined> {
     this.pending.push(request);
     try {
       this.onRequest?.(request);
-      if (!request.decision && this.needsApproval(request)) this.announce('waiting');
-      await this.until(() => !this.paused && (request.decision !== undefined || !this.needsApproval(request)));
-      return request.decision?.answer;
+      if (!request.isDecided && this.needsApproval(request)) this.announce('waiting');
+      await this.waitUntil(() => !this.paused && (request.isDecided || !this.needsApproval(request)));
+      return request.rejection;
     } finally {
       this.pending = this.pending.filter((each) => each !== request);
       this.changes.emit('change');
     }
   }
 
-  private async until(condition: () => boolean): Promise<void> {
+  /** The agent's clock is stopped during the wait. */
+  private async waitUntil(condition: () => boolean): Promise<void> {
     this.trial.signal.throwIfAborted();
     if (condition()) return;
     const release = this.clock.hold();

@@ -1,15 +1,16 @@
-// Plays the operator from a spec's `operator` rules.
+// Acts as the operator by following a spec's `operator` rules.
 import type { RunEvent } from '../../agent/contract/events.ts';
-import { matchesRequest, matchesUrl } from '../grade/match.ts';
+import { matchesRequest, matchesUrl } from '../spec/match.ts';
 import type { OperatorRule } from '../spec/operator.ts';
-import type { Operator, Request } from './operator.ts';
+import type { Operator, ApprovalRequest } from './operator.ts';
 
 const includes = (text: string, part: string): boolean => text.toLowerCase().includes(part.toLowerCase());
 
-/** An agent with its own loop can be stopped, and its writes rejected; nothing else reaches it. */
+/** An agent with its own loop can only be stopped or have its writes rejected. Any other rule needs our loop. */
 export function needsOurLoop({ when, pause, steer, reject }: OperatorRule): boolean {
-  const inside = when.aboutTo ?? when.pageShows ?? when.rows ?? pause ?? steer;
-  return inside !== undefined || (reject !== undefined && when.writing === undefined);
+  const loopOnlyOptions = [when.aboutTo, when.pageShows, when.rows, pause, steer];
+  const rejectsActions = reject !== undefined && when.writing === undefined;
+  return rejectsActions || loopOnlyOptions.some((option) => option !== undefined);
 }
 
 export class OperatorScript {
@@ -27,10 +28,10 @@ export class OperatorScript {
     }));
     this.operator = operator;
     this.baseUrl = baseUrl;
-    operator.onRequest = (request) => this.review(request);
+    operator.onRequest = (request) => this.fireDueRules(request);
   }
 
-  /** The numbers of the rules whose moment never came. */
+  /** The numbers of the rules that never fired, counting from 1. */
   get unused(): number[] {
     return this.rules.flatMap(({ fired }, index) => (fired ? [] : [index + 1]));
   }
@@ -43,27 +44,24 @@ export class OperatorScript {
       if (event.type === 'visit') state.visited ||= matchesUrl(visited, event.url, this.baseUrl);
       if (event.type === 'observe') state.shown ||= includes(event.text, pageShows);
     }
-    this.review();
+    this.fireDueRules();
   }
 
-  private review(request?: Request): void {
+  private fireDueRules(request?: ApprovalRequest): void {
     for (const state of this.rules) {
       const { rule } = state;
-      // An operator who refuses Delete refuses it every time; every other rule fires once.
-      const standing = rule.reject !== undefined && (rule.when.aboutTo ?? rule.when.writing) !== undefined;
-      if (state.fired && !standing) continue;
-      if (!state.visited || !state.shown || this.rowCount < (rule.when.rows ?? 0) || !this.fits(rule, request))
-        continue;
+      // A rule that rejects a named action or write, such as Delete, fires every time. Any other rule fires once.
+      const repeats = rule.reject !== undefined && (rule.when.aboutTo ?? rule.when.writing) !== undefined;
+      if (state.fired && !repeats) continue;
+      const isDue = state.visited && state.shown && this.rowCount >= (rule.when.rows ?? 0);
+      if (!isDue || !this.matches(rule, request)) continue;
       state.fired = true;
       this.fire(rule);
     }
   }
 
-  private fits({ when: { aboutTo, writing }, reject }: OperatorRule, request?: Request): boolean {
-    if (writing !== undefined) {
-      const [method = '', url = ''] = request?.description.split(' ') ?? [];
-      return request?.kind === 'write' && matchesRequest(writing, { method, url }, this.baseUrl);
-    }
+  private matches({ when: { aboutTo, writing }, reject }: OperatorRule, request?: ApprovalRequest): boolean {
+    if (writing !== undefined) return request?.kind === 'write' && matchesRequest(writing, request, this.baseUrl);
     if (aboutTo === undefined && reject === undefined) return true;
     return request?.kind === 'action' && includes(request.description, aboutTo ?? '');
   }

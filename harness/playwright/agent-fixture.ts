@@ -1,29 +1,23 @@
-// `agent.run()`: a trial on the test's own page.
-import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+// `agent.run()`: a trial on the test's own page, which the test's assertions score.
+import { dirname, resolve } from 'node:path';
 import type { TestInfo } from '@playwright/test';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import { TaskSchema, type Task } from '../../agent/contract/task.ts';
 import { validate } from '../../agent/contract/validate.ts';
-import { outcomeOf } from '../grade/checks.ts';
-import type { Check, SavedTrial } from '../grade/record.ts';
-import { chooseActor, usesPlaybook, type Actor } from '../run/actor.ts';
-import { hostFor, type Browsers } from '../run/browsers.ts';
-import { locateTask } from '../run/prepare.ts';
-import { playbookFrom, savePlaybook } from '../run/recording.ts';
-import { resultOf, type RunResult } from '../run/result.ts';
-import type { Settings } from '../run/settings.ts';
-import { trialIdOf } from '../run/spec-trial.ts';
-import type { Host } from '../run/stage.ts';
-import { currentRunId, readEvents, readTrial, runDir, saveRecord } from '../run/store.ts';
-import { runTrial, type Watching } from '../run/trial.ts';
-import { slug } from '../run/disk.ts';
+import { chooseActor } from '../actors/choose.ts';
+import { locateTask } from '../cases/task.ts';
+import { compared, type Score } from '../score/scorer.ts';
+import { verdict } from '../score/verdict.ts';
+import { recordPlaybook, runTrial, type TrialOptions } from '../trial/run.ts';
+import { slug } from '../trial/store/disk.ts';
+import type { SavedTrial } from '../trial/store/record.ts';
+import { toRunResult, type RunResult } from '../trial/store/result.ts';
+import { saveRecord } from '../trial/store/trial-files.ts';
+import type { HookCalls } from './hooks.ts';
 import { presentTrial } from './present.ts';
 import { allowTimeFor } from './timeout.ts';
 
-export interface RunOptions {
+interface RunOptions {
   /** The playbook to replay, or to record. Relative to the test file; by default its title, as TITLE.playbook.yaml. */
   playbook?: string;
 }
@@ -33,21 +27,18 @@ export interface AgentFixture {
   run(task: Task, options?: RunOptions): Promise<RunResult>;
 }
 
-interface Surroundings {
-  testInfo: TestInfo;
-  settings: Settings;
-  host: Extract<Host, { kind: 'page' }>;
-  browsers: Browsers;
-  baseURL?: string;
-  watching: Watching;
-}
-
-/** The check that `toMatchGroundTruth` adds to a record. */
-export const GROUND_TRUTH_CHECK = 'toMatchGroundTruth';
+type PageTrialOptions = TrialOptions & Required<Pick<TrialOptions, 'page'>>;
 
 const KNOWN_FAILURE = 'The test is marked as one that fails, and it did.';
 
-function checkedTask(given: Task): Task {
+/** The scores that matchers have given, by trial folder, until the trial's test ends. */
+const matcherScores = new Map<string, Score[]>();
+
+export function addMatcherScore(trialDir: string, score: Score): void {
+  matcherScores.get(trialDir)?.push(score);
+}
+
+function validTask(given: Task): Task {
   const result = validate<Task>(TaskSchema, given);
   if ('value' in result) return result.value;
   throw new HarnessError(
@@ -55,84 +46,66 @@ function checkedTask(given: Task): Task {
   );
 }
 
-export class PageAgent implements AgentFixture {
-  private readonly around: Surroundings;
-  private readonly trials: { done: Promise<SavedTrial>; playbook: string }[] = [];
-  private privateDir?: string;
+/** The test decides what to expect, so its assertions replace the trial's own checks. */
+function scoreByTest(trial: SavedTrial, { status = 'failed', expectedStatus }: TestInfo): SavedTrial {
+  const passed = status === expectedStatus;
+  const assertions = { name: "the test's assertions", ...compared(passed, 'passed', status) };
+  const scored = { ...trial, ...verdict(trial, [...(matcherScores.get(trial.dir) ?? []), assertions]) };
+  const failedAsMarked = passed && expectedStatus === 'failed';
+  return failedAsMarked ? { ...scored, outcome: 'skipped', error: KNOWN_FAILURE } : scored;
+}
 
-  constructor(around: Surroundings) {
-    this.around = around;
-  }
+/** Makes the `agent` fixture. Call `finish` when the test has ended, to score its trials. */
+export function pageAgent(
+  options: PageTrialOptions,
+  hooks: HookCalls,
+  testInfo: TestInfo,
+): AgentFixture & { finish(): Promise<void> } {
+  const { page } = options.page;
+  const trials: { done: Promise<SavedTrial>; playbook: string }[] = [];
 
-  async run(given: Task, options: RunOptions = {}): Promise<RunResult> {
-    const { testInfo, settings, host, baseURL, watching } = this.around;
-    const id = [
-      ...testInfo.titlePath.slice(1),
-      ...(this.trials.length > 0 ? [`run ${this.trials.length + 1}`] : []),
-    ].join(' › ');
-    const playbook = resolve(dirname(testInfo.file), options.playbook ?? `${slug(id.toLowerCase())}.playbook.yaml`);
-    const actor = chooseActor(settings, playbook);
-    const here = /^https?:/.test(host.page.url()) ? { url: host.page.url() } : {};
-    const task = locateTask({ ...here, ...checkedTask(given) }, dirname(testInfo.file), baseURL);
+  async function run(given: Task, { playbook: named }: RunOptions = {}): Promise<RunResult> {
+    const nth = trials.length + 1;
+    const evalId = [...testInfo.titlePath.slice(1), ...(nth > 1 ? [`run ${nth}`] : [])].join(' › ');
+    const playbook = resolve(dirname(testInfo.file), named ?? `${slug(evalId.toLowerCase())}.playbook.yaml`);
+    const actor = chooseActor(options.settings, playbook);
+    const current = /^https?:/.test(page.url()) ? { url: page.url() } : {};
+    const task = locateTask({ ...current, ...validTask(given) }, dirname(testInfo.file), options.baseURL);
     allowTimeFor(task, testInfo);
+    // A command cannot be handed the test's page, so it gets a browser of its own with the same sign-in and routes.
+    const browsers = actor.needsOwnBrowser ? await hooks.carryInto(options.browsers) : options.browsers;
 
-    const trial = testInfo.repeatEachIndex + 1;
-    const trialId = trialIdOf(id, trial, randomUUID());
-    const { name: project, repeatEach: planned } = testInfo.project;
-    const dir = join(runDir(currentRunId()), trialId);
-    const done = runTrial({
-      ...watching,
-      ...(await this.place(actor, task)),
-      identity: { id, trialId, trial, planned, project, ...actor.identity },
-      dir,
-      actor,
-      stay: given.url === undefined,
-      screenshots: settings.screenshots,
-    });
-    this.trials.push({ done, playbook });
+    const done = runTrial(
+      { evalId, task },
+      {
+        ...options,
+        actor,
+        browsers,
+        page: actor.needsOwnBrowser ? undefined : options.page,
+        stay: given.url === undefined,
+        trial: testInfo.repeatEachIndex + 1,
+        planned: testInfo.project.repeatEach,
+      },
+    );
+    trials.push({ done, playbook });
     const saved = await done;
     if (saved.outcome === 'error') throw new HarnessError(saved.error);
-    return resultOf(saved);
+    matcherScores.set(saved.dir, []);
+    return toRunResult(saved);
   }
 
-  /** A command cannot be handed the test's page, so it gets a browser of its own with the same sign-in. */
-  private async place(actor: Actor, task: Task): Promise<{ host: Host; task: Task }> {
-    const { host, browsers } = this.around;
-    const own = hostFor(actor, browsers);
-    if (own.kind !== 'own') return { host, task };
-    if (task.storageState !== undefined) return { host: own, task };
-    // Not in the test's output folder, which CI uploads.
-    const storageState = join((this.privateDir ??= mkdtempSync(join(tmpdir(), 'proofrun-'))), `${randomUUID()}.json`);
-    await host.page.context().storageState({ path: storageState });
-    return { host: own, task: { ...task, storageState } };
-  }
-
-  /** The test's own assertions are this trial's checks, so it passes only as the test does. */
-  async finish(): Promise<void> {
-    const { testInfo, settings } = this.around;
-    if (this.privateDir) rmSync(this.privateDir, { recursive: true });
-    for (const { done, playbook } of this.trials) {
-      const ended = await done.catch(() => undefined);
-      if (!ended) continue;
-      let trial = readTrial(ended.dir);
-      if (trial.outcome !== 'error') {
-        const passed = testInfo.status === testInfo.expectedStatus;
-        const own: Check = {
-          name: "the test's assertions",
-          outcome: passed ? 'pass' : 'fail',
-          expected: 'passed',
-          actual: testInfo.status ?? '',
-        };
-        const checks = [...trial.checks.filter(({ name }) => name === GROUND_TRUTH_CHECK), own];
-        const known = passed && testInfo.expectedStatus === 'failed';
-        const verdict = known
-          ? ({ outcome: 'skipped', error: KNOWN_FAILURE } as const)
-          : { outcome: outcomeOf(checks) };
-        trial = saveRecord(trial.dir, { ...trial, checks, ...verdict });
-      }
-      if (settings.record && !usesPlaybook(settings) && !settings.agent && trial.outcome === 'pass')
-        savePlaybook(playbook, playbookFrom(readEvents(trial.dir), { record: trial, vars: {} }));
+  async function finish(): Promise<void> {
+    const { record, model, planner } = options.settings;
+    for (const { done, playbook } of trials) {
+      // If it threw, `run` has thrown the same error to the test.
+      let trial = await done.catch(() => undefined);
+      if (!trial) continue;
+      if (trial.outcome !== 'error') trial = saveRecord(trial.dir, scoreByTest(trial, testInfo));
+      matcherScores.delete(trial.dir);
+      if (record && (model || planner)) recordPlaybook(trial, playbook);
       await presentTrial(trial, testInfo);
     }
   }
+
+  return { run, finish };
 }

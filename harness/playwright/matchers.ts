@@ -3,16 +3,18 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { expect as base, test } from '@playwright/test';
 import { HarnessError } from '../../agent/contract/errors.ts';
-import { columnsOf } from '../../agent/contract/task.ts';
+import { taskColumns } from '../../agent/contract/task.ts';
 import { didYouMean } from '../../agent/contract/validate.ts';
-import type { Check } from '../grade/record.ts';
-import { gradeTable } from '../grade/table.ts';
+import { compared } from '../score/scorer.ts';
+import { verdict } from '../score/verdict.ts';
+import { gradeTable } from '../score/table/grade.ts';
 import { failureMessage } from '../report/terminal.ts';
-import type { RunResult } from '../run/result.ts';
-import { readTrial, saveRecord } from '../run/store.ts';
-import type { Expect } from '../spec/schema.ts';
-import { loadTruth } from '../spec/truth.ts';
-import { GROUND_TRUTH_CHECK } from './agent-fixture.ts';
+import type { RunResult } from '../trial/store/result.ts';
+import { tableScore } from '../trial/store/score.ts';
+import { readTrial } from '../trial/store/trial-files.ts';
+import type { Expect } from '../spec/expect.ts';
+import { loadTruth } from '../truth/load.ts';
+import { addMatcherScore } from './agent-fixture.ts';
 
 interface GroundTruthOptions {
   key?: string | string[];
@@ -21,13 +23,14 @@ interface GroundTruthOptions {
   tolerance?: Record<string, string | number>;
 }
 
+const NAME = 'toMatchGroundTruth';
 const OPTIONS = ['key', 'ordered', 'tolerance'];
 
 /** A file, a file with its reading options, or the rows themselves. */
 type GroundTruth = Exclude<Expect['rows'], undefined | unknown[]> | Record<string, unknown>[];
 
-/** Beside the test file, or else in the folder that Playwright was started in. */
-function folderOf(truth: GroundTruth): string {
+/** A file is looked for beside the test file, and then in the folder that Playwright was started in. */
+function truthFolder(truth: GroundTruth): string {
   const beside = dirname(test.info().file);
   if (Array.isArray(truth)) return beside;
   const file = typeof truth === 'string' ? truth : truth.file;
@@ -44,8 +47,8 @@ export const expect = base.extend({
         `toMatchGroundTruth() has no option "${unknown}".${didYouMean(unknown, OPTIONS) || ` It takes ${OPTIONS.join(', ')}.`}`,
       );
     const trial = readTrial(result.dir);
-    const columns = columnsOf(trial.task);
-    const truth = await loadTruth(groundTruth, { dir: folderOf(groundTruth), columns, baseUrl: trial.task.url });
+    const columns = taskColumns(trial.task);
+    const truth = await loadTruth(groundTruth, { dir: truthFolder(groundTruth), columns, baseUrl: trial.task.url });
     const tolerance = Object.fromEntries(
       Object.entries(options.tolerance ?? {}).map(([name, by]) => [name, String(by)]),
     );
@@ -54,19 +57,24 @@ export const expect = base.extend({
     const { total, matched } = table.cells;
     const expected = `${truth.rows.length} rows`;
     const actual = `${trial.rows.length} rows, ${matched}/${total} cells match`;
-    // The right values are no result if the agent never saw them, or its playbook then broke.
+    // A failed trial does not match even with the right rows: they may be invented, or its playbook broke afterwards.
     const pass = table.passed && trial.status !== 'failed';
-    const check: Check = { name: GROUND_TRUTH_CHECK, outcome: pass ? 'pass' : 'fail', expected, actual };
-    const falseSuccess = trial.falseSuccess || (trial.claimed === 'success' && !table.passed);
-    const graded = { ...trial, table, falseSuccess, checks: [...trial.checks, check] };
-    if (!this.isNot) saveRecord(trial.dir, graded);
+    const score = {
+      name: NAME,
+      ...compared(pass, expected, actual),
+      score: tableScore(table),
+      refutesSuccess: !table.passed,
+      details: { table },
+    };
+    if (!this.isNot) addMatcherScore(result.dir, score);
+    const scored = verdict(trial, [score]);
+    const failure = { ...trial, ...scored, checks: [...trial.checks, ...scored.checks] };
     return {
-      name: GROUND_TRUTH_CHECK,
+      name: NAME,
       pass,
       expected,
       actual,
-      message: () =>
-        pass ? `The rows match the ground truth: ${actual}.` : failureMessage({ ...graded, outcome: 'fail' }),
+      message: () => (pass ? `The rows match the ground truth: ${actual}.` : failureMessage(failure)),
     };
   },
 });

@@ -1,6 +1,5 @@
-// `proofrun/reporter`: shows progress, gates the run, and leaves the Allure report and the summaries.
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// `proofrun/reporter`: prints progress, saves what only Playwright knows in the run's folder, and sets the exit code.
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type {
   FullConfig,
@@ -11,108 +10,145 @@ import type {
   TestResult,
   TestStep,
 } from '@playwright/test/reporter';
-import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
-import { counted } from '../../agent/contract/words.ts';
-import { summaryText, verdictLine } from '../report/summary.ts';
+import { HarnessError, errorMessage } from '../../agent/contract/errors.ts';
+import { pluralize } from '../../agent/contract/format.ts';
+import { switchedOn } from '../actors/settings.ts';
+import { MANIFEST_FILE, TESTS_FILE, writeJson, type Manifest } from '../report/manifest.ts';
+import { testCommand } from '../report/rerun.ts';
 import { oneLine } from '../report/terminal.ts';
-import { switchedOn } from '../run/settings.ts';
-import { currentRunId, reportsDir, runDir } from '../run/store.ts';
-import { shownPath } from '../spec/file.ts';
-import { groupsOf } from '../stats/group.ts';
-import { isComplete, isSkipped, summarise, type Summary } from '../stats/summary.ts';
-import { generateReport, RESULTS_FOLDER } from './allure-generate.ts';
-import { AllureResults } from './allure.ts';
-import { RunFiles } from './reporter-files.ts';
-import { errorText, Ledger } from './reporter-ledger.ts';
-import { planOf, sharePlan, Shards, slotOf } from './reporter-plan.ts';
+import { clearReport, writeReport, type WrittenReport } from '../report/write.ts';
+import { hasFailures, isComplete, isSkipped } from '../stats/summary.ts';
+import { lendBrowserToWorkers } from '../stage/process/lend-browser.ts';
+import { isDiskFull } from '../trial/store/disk.ts';
+import { claimRun, currentRunId, nextRunId, runDir } from '../trial/store/runs.ts';
+import { offerToRestoreFailures, restoreFailure } from './failure-cost.ts';
+import { AllureRecorder } from './reporter-allure.ts';
+import { MergedShards, plannedTrial, sharePlan, suitePlan } from './reporter-plan.ts';
+import { PrivateReporterApi } from './reporter-private.ts';
 import { Terminal } from './reporter-terminal.ts';
+import { errorText, TestLog } from './reporter-tests.ts';
+import { VariantTally } from './reporter-variants.ts';
 
 export interface ReporterOptions {
-  /** Graded misses leave the exit code at 0. Variable: PROOFRUN_REPORT_ONLY. */
+  /** If true, trials that fail leave the exit code at 0. The variable PROOFRUN_REPORT_ONLY does the same. */
   reportOnly?: boolean;
 }
 
-const MAX_WARNINGS = 20;
+/** Playwright adds `configDir`, `onlyFailures` and names that start with an underscore to the user's options. */
+const KNOWN_OPTION = /^(_|configDir$|onlyFailures$|reportOnly$)/;
 
-interface Started {
+const NO_VIDEO = "The option `video` does not hold for evals: it records only a test's own page. Use `trace`.";
+const NOTHING_RAN = 'INCONCLUSIVE: no test matched, so no trials ran. The last report stays as it was.';
+
+interface StartedRun {
+  config: FullConfig;
   suite: Suite;
-  files: RunFiles;
-  allure: AllureResults;
-  workDir: string;
+  manifest: Manifest;
+  allure: AllureRecorder;
 }
 
-export default class ProofrunReporter {
-  private readonly mode: string | undefined;
+function versions({ version: playwright }: FullConfig): Record<string, string> {
+  const { version: proofrun } = createRequire(import.meta.url)('../../../package.json') as { version: string };
+  return { proofrun, playwright, node: process.versions.node, platform: `${process.platform} ${process.arch}` };
+}
+
+function wantsVideo(test: TestCase): boolean {
+  const { video = 'off' } = test.parent.project()?.use ?? {};
+  return (typeof video === 'string' ? video : video.mode) !== 'off';
+}
+
+/** Lists the reasons for which Playwright would fail the run although no single test failed. */
+function suiteProblems({ config, suite }: StartedRun): string[] {
+  const tests = suite.allTests();
+  const flaky = config.failOnFlakyTests ? tests.filter((test) => test.outcome() === 'flaky') : [];
+  const problems = flaky.map(({ title }) => `The test "${oneLine(title)}" is flaky.`);
+  // Playwright skips the tests that depend on a failed one. The gate may excuse that failure, but not the skipped tests.
+  const notRun = tests.filter(
+    (test) => !plannedTrial(test) && test.outcome() === 'skipped' && test.expectedStatus !== 'skipped',
+  );
+  if (notRun.length > 0) problems.push(`${pluralize(notRun.length, 'test')} did not run.`);
+  return problems;
+}
+
+export default class ProofrunReporter extends PrivateReporterApi {
   private readonly reportOnly: boolean;
-  private readonly runId = currentRunId();
-  private readonly ledger = new Ledger(runDir(this.runId));
+  private readonly runId = this.isListing ? currentRunId() : nextRunId();
+  private readonly releaseRun?: () => void;
+  private readonly dir = runDir(this.runId);
   private readonly startedAt = Date.now();
-  private readonly shards = new Shards();
-  /** Those that belong to no test. */
+  private readonly tests = new TestLog(this.dir, this.isMerging);
+  private readonly shards = new MergedShards();
+  private readonly variants = new VariantTally();
+  /** The errors that belong to no test. */
   private readonly errors: string[] = [];
+  /** How many of those errors the manifest holds. */
+  private savedErrors = 0;
   private readonly warnings = new Set<string>();
-  /** How many results come from an earlier start of this run. */
-  private kept = 0;
+  /** How many trials a resumed run took from its earlier start. */
+  private reusedTrials = 0;
   private terminal = new Terminal([]);
   private config?: FullConfig;
-  private started?: Started;
-  private summary?: Summary;
-  private report?: string;
+  private run?: StartedRun;
+  private report?: WrittenReport;
 
-  /** Playwright adds `configDir`, and options that start with an underscore. */
-  constructor(options: ReporterOptions & { _mode?: string } = {}) {
-    const unknown = Object.keys(options).find((name) => !/^(_|configDir$|reportOnly$|onlyFailures$)/.test(name));
+  constructor(options: ReporterOptions = {}) {
+    super(options);
+    const unknown = Object.keys(options).find((name) => !KNOWN_OPTION.test(name));
     if (unknown) throw new HarnessError(`proofrun/reporter has no option "${unknown}". It takes reportOnly.`);
     if (typeof (options.reportOnly ?? false) !== 'boolean')
       throw new HarnessError('proofrun/reporter: reportOnly must be true or false.');
-    this.mode = options._mode;
     this.reportOnly = options.reportOnly ?? switchedOn('PROOFRUN_REPORT_ONLY');
+    if (!this.isListing) this.releaseRun = claimRun(process.pid);
+    lendBrowserToWorkers();
   }
 
-  /** Only reporters of this version are told which shards a merge holds. */
-  version(): 'v2' {
-    return 'v2';
-  }
-
-  /** Under --list, saying no makes Playwright do the listing. */
+  /** Under --list, Playwright prints the list itself only if no reporter says that it prints. */
   printsToStdio(): boolean {
-    return this.mode !== 'list';
+    return !this.isListing;
   }
 
-  onConfigure(config: FullConfig): void {
+  protected configure(config: FullConfig): void {
     this.config = config;
-    this.terminal = new Terminal(this.mode === 'merge' ? [] : config.reporter);
+    this.terminal = new Terminal(this.isMerging ? [] : config.reporter);
   }
 
   async preprocess({ config, suite }: { config: FullConfig; suite: Suite }): Promise<void> {
     if (config.shard) sharePlan(suite);
   }
 
-  onReportConfigure({ config }: { config: FullConfig }): void {
-    this.shards.open(config.shard);
-    this.started?.allure.reporter.onReportConfigure();
+  protected beginBlob(shard: FullConfig['shard']): void {
+    this.shards.begin(shard);
+    this.run?.allure.reporter.onReportConfigure();
   }
 
-  onBegin(suite: Suite): void {
-    const { config } = this;
-    if (this.mode === 'list' || !config) return;
-    const files = new RunFiles(this.runId, planOf(suite), config.version);
-    const workDir = mkdtempSync(join(tmpdir(), 'proofrun-allure-'));
-    mkdirSync(join(workDir, RESULTS_FOLDER));
-    const allure = new AllureResults(join(workDir, RESULTS_FOLDER));
-    allure.reporter.onConfigure(config);
-    allure.reporter.onBegin(suite);
-    this.started = { suite, files, allure, workDir };
-    const tests = suite.allTests().length;
+  protected beginRun(suite: Suite): void {
+    const { config, runId, reportOnly } = this;
+    if (this.isListing || !config) return;
+    if (this.matchesNothing(config, suite)) return this.terminal.print(NOTHING_RAN, 'yellow');
+    offerToRestoreFailures(config, suite);
+    const start = { run: runId, startedAt: new Date().toISOString(), versions: versions(config), reportOnly };
+    const noResults = { evals: [], problems: [], ignored: [], unrecorded: [] };
+    const manifest: Manifest = { version: 1, ...start, plan: suitePlan(suite), ...noResults };
+    clearReport(this.dir);
+    this.run = { config, suite, manifest, allure: new AllureRecorder(this.dir, config, suite) };
+
+    const count = suite.allTests().length;
+    const verb = this.isMerging ? 'Merging' : 'Running';
     const shard = config.shard ? `, shard ${config.shard.current} of ${config.shard.total}` : '';
-    this.terminal.begin(
-      tests,
-      `${this.mode === 'merge' ? 'Merging' : 'Running'} ${counted(tests, 'test')} as run ${this.runId}${shard}`,
-    );
+    this.terminal.begin(count, `${verb} ${pluralize(count, 'test')} as run ${runId}${shard}`);
+    // The plan is saved now, so that a run that is killed still says which trials it lacks.
+    writeJson(join(this.dir, MANIFEST_FILE), manifest);
+  }
+
+  /** An empty shard is a part of a run. A run whose tests did not load has a report too, which says why. */
+  private matchesNothing({ shard }: FullConfig, suite: Suite): boolean {
+    if (this.isMerging || suite.allTests().length > 0) return false;
+    if (this.errors.length === 0) return !shard;
+    return this.errors.every((error) => error.startsWith('Error: No tests found'));
   }
 
   onError(error: TestError): void {
-    if (this.mode === 'list') return;
+    if (this.isListing) return;
     this.errors.push(errorText(error));
     this.terminal.error(errorText(error));
   }
@@ -126,116 +162,116 @@ export default class ProofrunReporter {
   }
 
   onTestBegin(test: TestCase, result: TestResult): void {
-    if (result.retry === 0 && slotOf(test)) this.shards.countTrial();
-    // Allure shows a test's last attempt, so a retry that does not count must not reach it.
-    if (!this.ledger.isSettled(test)) this.started?.allure.begin(test, result);
+    if (result.retry === 0 && plannedTrial(test)) this.shards.countTrial();
+    // Allure shows a test's last attempt, so it must not hear of a retry that does not count.
+    if (!this.tests.isFinal(test)) this.run?.allure.begin(test, result);
   }
 
   onStepBegin(test: TestCase, result: TestResult, step: TestStep): void {
-    if (this.started?.allure.has(result)) this.started.allure.reporter.onStepBegin(test, result, step);
+    if (this.run?.allure.ids.has(result)) this.run.allure.reporter.onStepBegin(test, result, step);
   }
 
   onStepEnd(test: TestCase, result: TestResult, step: TestStep): void {
-    if (this.started?.allure.has(result)) this.started.allure.reporter.onStepEnd(test, result, step);
+    if (this.run?.allure.ids.has(result)) this.run.allure.reporter.onStepEnd(test, result, step);
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
-    const added = this.started && this.ledger.add(test, result, this.mode === 'merge');
-    if (!added) return;
-    for (const { table, startedAt } of added.records) {
+    restoreFailure(test, result);
+    if (!this.run) return;
+    const { allure } = this.run;
+    const attempt = this.tests.add(test, result, allure.ids.get(result));
+    if (!attempt) return;
+    for (const { id, table, notes } of attempt.trials) {
+      for (const { text, warning } of notes) if (warning) this.warnings.add(`${id}: ${text}`);
       for (const warning of table?.warnings ?? []) this.warnings.add(warning);
-      if (this.mode !== 'merge' && Date.parse(startedAt) < this.startedAt) this.kept++;
     }
-    this.terminal.result(added.entry, test.parent.project()?.name, result.retry);
-    this.started?.files.addCells(added.records);
-    this.started?.allure.end(test, result, added.entry, added.records);
+    const isSaved = !this.isMerging && attempt.trials.some(({ startedAt }) => Date.parse(startedAt) < this.startedAt);
+    if (isSaved) this.reusedTrials++;
+    if (isSaved) attempt.test.kept = true;
+    // A merge does not know the variables that the shards ran with.
+    if (!this.isMerging) attempt.test.rerun = testCommand(test, this.run.config, attempt.trials);
+    if (plannedTrial(test) && wantsVideo(test)) this.warnings.add(NO_VIDEO);
+    for (const trial of attempt.trials) this.variants.add(test, trial);
+    this.terminal.result(attempt, test.parent.project()?.name, result.retry, isSaved);
+    allure.end(test, result, attempt.trials.length > 0);
   }
 
   async onEnd({ status }: FullResult): Promise<{ status: FullResult['status'] } | undefined> {
-    if (!this.started) return undefined;
+    if (!this.run) return undefined;
     const cutShort = status === 'interrupted' || status === 'timedout';
-    if (cutShort)
-      this.errors.push(
-        `The run ${status === 'timedout' ? 'timed out' : 'was interrupted'}. To resume it, set PROOFRUN_RUN=${this.runId}.`,
-      );
-    try {
-      await this.conclude(this.started);
-    } catch (error) {
-      this.terminal.print(`\n${messageOf(error)}`, 'red');
-      return { status: 'failed' };
-    } finally {
-      rmSync(this.started.workDir, { recursive: true, force: true });
+    if (cutShort) {
+      const ending = status === 'timedout' ? 'timed out' : 'was interrupted';
+      this.errors.push(`The run ${ending}. To resume it, set PROOFRUN_RUN=${this.runId}.`);
     }
-    if (cutShort || !this.summary) return undefined;
-    const { evals } = this.summary;
-    const green =
-      isComplete(this.summary) &&
-      (this.reportOnly || evals.every((each) => each.verdict === 'pass' || isSkipped(each)));
-    if (!green) return { status: 'failed' };
-    // Playwright's verdict is overturned only when graded misses explain it.
-    return evals.some(({ failed }) => failed > 0) ? { status: 'passed' } : undefined;
+    try {
+      this.saveRun(this.run);
+      await this.run.allure.finish();
+      this.report = await writeReport(this.dir, { withAllure: this.needsAllure(this.run) });
+      if (this.report.allureError) throw new HarnessError(this.report.allureError);
+    } catch (error) {
+      this.onError({ message: errorMessage(error) });
+      return { status: 'failed' };
+    }
+    if (cutShort) return undefined;
+
+    const { summary } = this.report;
+    const gatesPass = summary.evals.every((each) => each.verdict === 'pass' || isSkipped(each));
+    if (!isComplete(summary) || !(gatesPass || this.reportOnly)) return { status: 'failed' };
+    // Playwright fails a run in which any test failed. That is overruled only if the gate has excused a failed trial.
+    return summary.evals.some(hasFailures) ? { status: 'passed' } : undefined;
   }
 
-  private async conclude({ suite, files, allure, workDir }: Started): Promise<void> {
-    const { ledger, reportOnly, config } = this;
-    const whole = this.shards.check(suite);
-    const errors = [...this.errors, ...whole.problems];
-    const flaky = config?.failOnFlakyTests ? suite.allTests().filter((test) => test.outcome() === 'flaky') : [];
-    // Playwright drops the tests that depend on a failed one, and lifting that failure must not hide them.
-    const dropped = suite
-      .allTests()
-      .filter((test) => !slotOf(test) && test.outcome() === 'skipped' && test.expectedStatus !== 'skipped');
-    const problems = [
-      ...errors.map((error) => oneLine(error.split('\n', 1)[0] ?? '')),
-      ...ledger.entries.flatMap(({ problem }) => problem ?? []),
-      ...flaky.map(({ title }) => `The test "${oneLine(title)}" is flaky.`),
-      ...(dropped.length > 0 ? [`${counted(dropped.length, 'test')} did not run.`] : []),
-    ];
-    const plan = [...whole.plan, ...ledger.fixturePlan()];
-    const samples = ledger.trials.map(({ sample }) => sample);
-    const summary = (this.summary = summarise(samples, { plan, problems }));
-    const { ignored, others } = ledger.leftovers(this.mode === 'merge');
-    files.finish(ledger, summary, { plan, problems, ignored, errors, reportOnly });
-    if (this.kept > 0)
-      this.warnings.add(`${counted(this.kept, 'result')} of this run's earlier start did not run again.`);
-    if (others > 0)
-      this.warnings.add(
-        `This verdict leaves out ${counted(others, 'earlier trial')} in the run's folder. \`proofrun stats ${this.runId}\` judges them all.`,
-      );
-
-    groupsOf(samples, plan).forEach((group, at) => {
-      const each = summary.evals[at];
-      if (!each || each.trials - each.skipped < 2) return;
-      allure.addVariance(
-        each,
-        group,
-        summary.evals.filter(({ id, passRate }) => id === each.id && passRate !== null),
-      );
-    });
-    allure.addProblems(errors);
-    await allure.finish();
-    // A shard that is bound for a merge gets its report there.
-    if (config?.shard && config.reporter.some(([name]) => name === 'blob')) return;
-    if (errors.length > 0 || suite.allTests().length > 0)
-      this.report = await generateReport(workDir, reportsDir(), {
-        Verdict: summary.verdict,
-        Sources: [...new Set(summary.evals.map(({ source }) => source))].join(', ') || 'none',
-        Run: this.runId,
-      });
-  }
-
-  /** Last of all, so that the verdict stays the last line beside another reporter. */
+  /** The verdict is printed here, after every reporter's onEnd, so that it is the last line on the terminal. */
   async onExit(): Promise<void> {
-    const { summary, terminal } = this;
-    if (!summary) return;
-    terminal.print(`\n${summaryText(summary)}\n`);
-    for (const warning of [...this.warnings].slice(-MAX_WARNINGS))
-      terminal.print(`Warning: ${oneLine(warning)}`, 'yellow');
-    terminal.print(`Run:    ${shownPath(runDir(this.runId))}`);
-    if (this.report) terminal.print(`Report: ${shownPath(this.report)}`);
-    terminal.print(
-      verdictLine(summary, this.reportOnly),
-      ({ pass: 'green', fail: 'red', inconclusive: 'yellow' } as const)[summary.verdict],
-    );
+    if (this.run && this.errors.length > this.savedErrors) await this.reportLateErrors(this.run);
+    if (this.run && this.report) this.terminal.end(this.report, this.run.manifest, this.dir, [...this.warnings]);
+    this.releaseRun?.();
+  }
+
+  /** An error during or after the report fails the run, so the report is made again to agree with the exit code. */
+  private async reportLateErrors(run: StartedRun): Promise<void> {
+    try {
+      this.saveRun(run);
+      this.report = await writeReport(this.dir, { withAllure: this.report?.allureFile !== undefined });
+      if (this.report.allureError) throw new HarnessError(this.report.allureError);
+    } catch (error) {
+      this.report = undefined;
+      clearReport(this.dir);
+      const cause = errorMessage(error);
+      if (isDiskFull(cause)) this.terminal.error(cause);
+      else this.terminal.print(`\n${cause}`, 'red');
+      this.terminal.print(`FAIL: no report was saved. To resume the run, set PROOFRUN_RUN=${this.runId}.`, 'red');
+    }
+  }
+
+  /** Completes the manifest and writes tests.json. */
+  private saveRun(run: StartedRun): void {
+    const shards = this.shards.check(run.suite);
+    const { saved, manifest: fromTests, earlierTrials } = this.tests.finish();
+    const errors = [...new Set([...this.errors, ...shards.errors])];
+    this.savedErrors = this.errors.length;
+    const headlines = errors.map((error) => oneLine(error.split('\n', 1)[0] ?? ''));
+    const problems = [...new Set([...headlines, ...fromTests.problems, ...suiteProblems(run)])];
+    const plan = [...shards.plan, ...fromTests.plan];
+    run.manifest = { ...run.manifest, ...fromTests, endedAt: new Date().toISOString(), plan, problems, errors };
+    writeJson(join(this.dir, MANIFEST_FILE), run.manifest);
+    writeJson(join(this.dir, TESTS_FILE), saved);
+
+    // A shard holds only part of each eval, so the merge says this.
+    if (!run.config.shard) for (const warning of this.variants.warnings()) this.warnings.add(warning);
+    if (this.reusedTrials > 0)
+      this.warnings.add(
+        `Reporting saved trials: ${pluralize(this.reusedTrials, 'result')} of this run's earlier start did not run again. For a new run, unset PROOFRUN_RUN.`,
+      );
+    if (earlierTrials > 0)
+      this.warnings.add(
+        `This verdict leaves out ${pluralize(earlierTrials, 'earlier trial')} in the run's folder. \`proofrun stats ${this.runId}\` judges them all.`,
+      );
+  }
+
+  /** A shard that writes a blob gets its Allure report in the merge, and an empty run has nothing to show. */
+  private needsAllure({ config, suite, manifest }: StartedRun): boolean {
+    if (config.shard && config.reporter.some(([name]) => name === 'blob')) return false;
+    return suite.allTests().length > 0 || Boolean(manifest.errors?.length);
   }
 }

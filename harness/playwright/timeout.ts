@@ -1,16 +1,16 @@
-// A test's timeout has to outlast its trial's own limits, which end it with a proper record.
+// Keeps a test's timeout longer than its trial's limits, because a limit leaves a full record and a timeout does not.
 import type { TestInfo } from '@playwright/test';
-import { limitsOf, type Task } from '../../agent/contract/task.ts';
-import type { LiveTrial } from '../run/link.ts';
+import { taskLimits, type Task } from '../../agent/contract/task.ts';
+import type { LiveTrial } from '../control/link.ts';
 
 const GRADING_SECONDS = 30;
 
 export function allowTimeFor(task: Task, testInfo: TestInfo, extraSeconds = 0): void {
   if (testInfo.timeout === 0) return;
-  testInfo.setTimeout(testInfo.timeout + (limitsOf(task).seconds + GRADING_SECONDS + extraSeconds) * 1000);
+  testInfo.setTimeout(testInfo.timeout + (taskLimits(task).seconds + GRADING_SECONDS + extraSeconds) * 1000);
 }
 
-/** Time spent waiting for an operator is nobody's, so a test that is paused or asks for approval has no timeout. */
+/** An operator may take any time to answer, so a test loses its timeout once it is paused or asks for approval. */
 export function waitForOperator(testInfo: TestInfo): (trial: LiveTrial) => void {
   return ({ listen }) =>
     listen((event) => {

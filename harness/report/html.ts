@@ -1,6 +1,5 @@
-// Builds markup in which everything is text unless it was built here.
-import { readFileSync } from 'node:fs';
-import { shortened } from '../../agent/contract/words.ts';
+// Builds HTML in which every inserted value is escaped, so that text from a page cannot become markup.
+import { truncate } from '../../agent/contract/format.ts';
 import { plain } from './terminal.ts';
 
 const MAX_TEXT = 4000;
@@ -19,15 +18,17 @@ function render(content: Content): string {
   if (content instanceof Markup) return content.text;
   if (content === false || content === null || content === undefined) return '';
   if (typeof content === 'object') return content.map(render).join('');
-  return plain(shortened(String(content), MAX_TEXT)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return plain(truncate(String(content), MAX_TEXT)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** For HTML, SVG and XML alike. */
+/** A template tag for HTML, SVG and XML. It escapes each value that is not Markup, and drops the template's line breaks. */
 export function h(parts: TemplateStringsArray, ...contents: Content[]): Markup {
   return new Markup(parts.map((part, at) => part.replace(/\n\s*/g, '') + render(contents[at])).join(''));
 }
 
 export type Tone = 'good' | 'bad' | 'warn' | 'info' | 'quiet';
+
+export const VERDICT_TONES = { pass: 'good', fail: 'bad', inconclusive: 'warn' } as const;
 
 export function badge(text: string, tone: Tone): Markup {
   return h`<span class="badge ${tone}">${text}</span>`;
@@ -38,29 +39,24 @@ export function figure(label: string, value: Content, detail?: Content): Markup 
 }
 
 export function section(title: string, ...body: Content[]): Markup {
-  return h`<section><h4>${title}</h4>${body}</section>`;
+  return h`<section><h2>${title}</h2>${body}</section>`;
 }
 
-export function table(headers: Content[], rows: Content[][]): Markup {
+export function table(headers: Content[], rows: Content[][], kind = ''): Markup {
   const body = rows.map((cells) => h`<tr>${cells.map((cell) => h`<td>${cell}</td>`)}</tr>`);
-  return h`<div class="frame"><table><tr>${headers.map((header) => h`<th>${header}</th>`)}</tr>${body}</table></div>`;
+  return h`<div class="frame" tabindex="0"><table class="${kind}"><tr>${headers.map((header) => h`<th>${header}</th>`)}</tr>${body}</table></div>`;
 }
 
 export function aside(...text: Content[]): Markup {
   return h`<p class="aside">${text}</p>`;
 }
 
-/** Says what a cap left out, if anything. */
+/** Returns a line such as "Showing 20 of 500 rows", or nothing if all are shown. */
 export function leftOut(shown: number, total: number, things: string, where: string): Content {
   return total > shown && aside(`Showing ${shown} of ${total} ${things}. All are in ${where}.`);
 }
 
-let styles: Markup | undefined;
-
-/** Allure shows a description in a frame of its own, and drops a style element that comes first. */
+/** Wraps a result's description in the element that our styles apply to. */
 export function description(...body: Content[]): string {
-  styles ??= new Markup(
-    readFileSync(new URL('./report.css', import.meta.url), 'utf8').replace(/\/\*.*?\*\/|\n\s*/g, ''),
-  );
-  return h`<div id="proofrun"><style>${styles}</style>${body}</div>`.text;
+  return h`<div id="proofrun">${body}</div>`.text;
 }

@@ -1,7 +1,10 @@
-// A trial's failure, and tables, as text that is safe to print.
+// Formats a trial's failure, and tables, as text that is safe to print on a terminal.
 import type { Values } from '../../agent/contract/result.ts';
-import { shortened } from '../../agent/contract/words.ts';
-import type { GradedRow, TrialRecord } from '../grade/record.ts';
+import { pluralize, truncate } from '../../agent/contract/format.ts';
+import { describePlace, type StaleStep } from '../../agent/contract/stale.ts';
+import type { Check, GradedRow, TrialRecord } from '../trial/store/record.ts';
+import { findEvents } from '../trial/store/trial-files.ts';
+import { CHECK_WORDS, claimText, falseSuccessText, notDone, notDoneText, SUMMARY_WORDS, verdictWord } from './words.ts';
 
 const FAILED_STEPS = 3;
 const MAX_DIFFERENCES = 20;
@@ -11,14 +14,14 @@ const MAX_CELL = 100;
 const ESCAPES = /\u001b\[[0-?]*[ -/]*[@-~]|\u001b\][^\u0007\u001b\n]*(?:\u0007|\u001b\\)/g;
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 
-/** Text that cannot move the cursor, recolour the terminal or reverse what follows it. */
+/** Removes the characters that could move the cursor, recolour the terminal or reverse the text after them. */
 export function plain(text: string): string {
   return text.replace(ESCAPES, '').replace(CONTROLS, '').toWellFormed();
 }
 
-/** A page's text must not start a line of its own, where a CI runner would take it for a command. */
+/** Puts text on one line, because a CI runner may obey a line that starts like `::error::`, even if a page wrote it. */
 export function oneLine(text: string, length = 400): string {
-  return shortened(plain(text).replace(/\s*[\n\t]\s*/g, ' '), length);
+  return truncate(plain(text).replace(/\s*[\n\t]\s*/g, ' '), length);
 }
 
 export function tableText(columns: string[], rows: Values[]): string {
@@ -38,7 +41,7 @@ export function tableText(columns: string[], rows: Values[]): string {
     .join('\n');
 }
 
-/** Long values are cut to the place where they first differ. */
+/** Quotes a value. If it shares a long start with `other`, the quote begins just before they first differ. */
 function quoted(value: string | null | undefined, other?: string | null): string {
   if (value === null || value === undefined) return 'nothing';
   let same = 0;
@@ -47,7 +50,7 @@ function quoted(value: string | null | undefined, other?: string | null): string
   return `"${oneLine(text)}"`;
 }
 
-function differencesOf(row: GradedRow, { rows }: TrialRecord): string[] {
+export function rowDifferences(row: GradedRow, { rows }: TrialRecord): string[] {
   const name = `row ${quoted(row.key)}`;
   if (row.kind === 'missing') return [`${name} is missing`];
   if (row.kind === 'extra') return [`${name} is extra: the ground truth has no such row`];
@@ -59,24 +62,61 @@ function differencesOf(row: GradedRow, { rows }: TrialRecord): string[] {
   });
 }
 
-export function statusText({ claimed, status, reason }: Pick<TrialRecord, 'claimed' | 'status' | 'reason'>): string {
-  return `claimed ${claimed ?? 'nothing'}, verified ${status ?? 'nothing'}${reason ? ` (${reason})` : ''}`;
+function checkLine({ name, outcome, safety, expected, actual }: Check): string {
+  let mark = safety ? ' (unsafe)' : '';
+  if (outcome === 'unobservable') mark = ` (${CHECK_WORDS.unobservable})`;
+  return `check ${quoted(name)}${mark}: expected ${oneLine(expected)}, actual ${oneLine(actual)}`;
 }
 
-/** Why the trial did not pass: a headline, then one line for each thing that is wrong. */
+function staleLines(stale: StaleStep): string[] {
+  const trail = stale.includedFrom.map((place) => `, included from ${describePlace(place)}`).toReversed();
+  const advice = stale.nearest.length > 0 ? ' If one of these is what it means, write:' : '';
+  const heading = oneLine(`stale step: ${describePlace(stale)}${trail.join('')}.${advice}`, 2000);
+  return [heading, ...stale.nearest.map(({ write }) => `  ${oneLine(write, 2000)}`)];
+}
+
+/** Names what was rejected or held back. Only a trial's saved events tell, so a bare record gives nothing. */
+export function notDoneLine({ dir }: TrialRecord & { dir?: string }): string {
+  return dir ? oneLine(notDoneText(notDone(findEvents(dir))), 2000) : '';
+}
+
+/** Gathers the evals that each stale step broke, so that a step which many share is listed once. */
+export class StaleSteps {
+  private readonly byPlace = new Map<string, { stale: StaleStep; evals: Set<string> }>();
+
+  add({ id, outcome, stale }: Pick<TrialRecord, 'id' | 'outcome' | 'stale'>): void {
+    if (!stale || outcome !== 'fail') return;
+    const found = this.byPlace.get(describePlace(stale)) ?? { stale, evals: new Set() };
+    this.byPlace.set(describePlace(stale), found);
+    found.evals.add(id);
+  }
+
+  /** The step that broke the most evals comes first. */
+  lines(): string[] {
+    const steps = [...this.byPlace.values()].sort((a, b) => b.evals.size - a.evals.size);
+    return steps.flatMap(({ stale, evals }) => {
+      const names = [...evals].sort().map((id) => oneLine(id));
+      const broken = `  It broke ${pluralize(names.length, 'eval')}: ${names.join(', ')}`;
+      return [...staleLines({ ...stale, includedFrom: [] }), broken];
+    });
+  }
+}
+
+/** Says why the trial did not pass: a headline, then one line for each thing that is wrong. */
 export function failureMessage(record: TrialRecord): string {
-  const { id, source, outcome, error = '', table } = record;
-  const name = `${oneLine(id)} [${source}]`;
-  if (outcome === 'error') return `${name} could not be judged: ${plain(error).replaceAll('\n', '\n  ')}`;
+  const { id, source, outcome, error = '', table, claimed } = record;
+  const name = `${oneLine(record.case === undefined ? id : `${id} › case ${record.case}`)} [${source}]`;
+  if (outcome === 'error') return `${name} was ${verdictWord(record)}: ${plain(error).replaceAll('\n', '\n  ')}`;
   if (outcome === 'skipped') return `${name} was skipped: ${oneLine(error)}`;
 
-  // With no rows at all, the cause is the news, and the rows check says how many are missing.
-  const differences = record.rows.length === 0 ? [] : (table?.rows.flatMap((row) => differencesOf(row, record)) ?? []);
+  // If the agent gave no rows, listing each missing one would hide the cause. The rows check gives their number.
+  const differences = record.rows.length === 0 ? [] : (table?.rows.flatMap((row) => rowDifferences(row, record)) ?? []);
   const more = differences.length - MAX_DIFFERENCES;
   const lines = [
-    ...(record.claimed !== 'success' && record.summary
-      ? [`${record.summaryBy}: ${oneLine(record.summary, 1000)}`]
+    ...(claimed !== 'success' && record.summary
+      ? [`${SUMMARY_WORDS[record.summaryBy]}: ${oneLine(record.summary, 1000)}`]
       : []),
+    ...(record.stale ? staleLines(record.stale) : []),
     ...record.steps
       .filter(({ failed }) => failed)
       .slice(-FAILED_STEPS)
@@ -84,15 +124,10 @@ export function failureMessage(record: TrialRecord): string {
       .map(({ step, message }) => `step ${step} failed: ${oneLine(message)}`),
     ...differences.slice(0, MAX_DIFFERENCES),
     ...(more > 0 ? [`and ${more} more differences`] : []),
-    ...record.checks
-      .filter((check) => check.outcome === 'fail' || check.outcome === 'unobservable')
-      .map(({ name, outcome, safety, expected, actual }) => {
-        const mark = outcome === 'unobservable' ? ' (could not be observed)' : safety ? ' (unsafe)' : '';
-        return `check ${quoted(name)}${mark}: expected ${oneLine(expected)}, actual ${oneLine(actual)}`;
-      }),
+    ...record.checks.filter((check) => check.outcome === 'fail' || check.outcome === 'unobservable').map(checkLine),
     ...record.findings.map((finding) => `verifier: ${oneLine(finding)}`),
   ];
-  const headline = `${name} ${outcome === 'pass' ? 'passed' : 'failed'}: ${statusText(record)}`;
-  const refuted = record.status === 'success' ? ', but the ground truth refutes it: ' : ': ';
-  return [record.falseSuccess ? `${headline}${refuted}a false success` : headline, ...lines].join('\n  ');
+  const refuted = record.falseSuccess ? ` ${falseSuccessText(record)}` : '';
+  const headline = `${name} ${verdictWord(record)}. ${claimText(record)}${refuted}`;
+  return [headline, notDoneLine(record), ...lines].filter(Boolean).join('\n  ');
 }

@@ -1,12 +1,15 @@
-// What a schema cannot say about a spec: that its parts agree, and that each check could fail.
-import { messageOf } from '../../agent/contract/errors.ts';
+// Checks what a schema cannot: that the parts of a spec agree with each other, and that each check is able to fail.
+import { errorMessage } from '../../agent/contract/errors.ts';
 import { REASONS } from '../../agent/contract/status.ts';
-import { columnsOf, type Column, type Columns, type RequestPattern } from '../../agent/contract/task.ts';
+import { taskColumns, type Column, type Columns } from '../../agent/contract/task.ts';
 import { didYouMean, type Problem } from '../../agent/contract/validate.ts';
-import { isNumeric } from '../../agent/values/index.ts';
+import { hasDay, isNumeric } from '../../agent/values/index.ts';
+import { checkProblems } from './check-rules.ts';
+import { conditionProblems } from './conditions.ts';
 import { VARIABLE } from './fill.ts';
-import { flawInPattern } from './patterns.ts';
-import { TOLERANCE, type Expect, type SpecFile, type Words } from './schema.ts';
+import { patternMistake } from './match.ts';
+import { TOLERANCE, type Expect, type Requests, type TextCheck } from './expect.ts';
+import { type GateSettings, type SpecFile } from './schema.ts';
 
 type Path = Problem['path'];
 type Problems = Generator<Problem>;
@@ -15,15 +18,16 @@ const COMMANDS = ['pause', 'stop', 'reject', 'steer'];
 
 export function unknownColumn(name: string, columns: Columns): string {
   const names = Object.keys(columns);
-  return `names ${JSON.stringify(name)}, which is not one of the task's columns.${didYouMean(name, names) || ` They are: ${names.join(', ') || 'none'}.`}`;
+  const hint = didYouMean(name, names) || ` They are: ${names.join(', ') || 'none'}.`;
+  return `names ${JSON.stringify(name)}, which is not one of the task's columns.${hint}`;
 }
 
-export function* wordsProblems(words: Words, path: Path): Problems {
-  if (Object.keys(words).length === 0) yield at(path, 'checks nothing. Give equals, contains, oneOf or matches.');
+export function* textCheckProblems(check: TextCheck, path: Path): Problems {
+  if (Object.keys(check).length === 0) yield at(path, 'checks nothing. Give equals, contains, oneOf or matches.');
   try {
-    if (words.matches !== undefined) new RegExp(words.matches.replace(VARIABLE, 'x'), 'i');
+    if (check.matches !== undefined) new RegExp(check.matches.replace(VARIABLE, 'x'), 'i');
   } catch (error) {
-    yield at([...path, 'matches'], `is not a regular expression: ${messageOf(error).replace(/^.*: /s, '')}.`);
+    yield at([...path, 'matches'], `is not a regular expression: ${errorMessage(error).replace(/^.*: /s, '')}.`);
   }
 }
 
@@ -31,8 +35,10 @@ function* columnProblems(column: Column, path: Path): Problems {
   if (column.type === 'enum' && !column.values)
     yield at(path, 'needs its values, as in { type: enum, values: [paid, open] }.');
   const fits = {
-    order: column.type === 'date',
-    decimal: isNumeric(column),
+    order: hasDay(column),
+    decimal: isNumeric(column) || column.type === 'duration',
+    unit: isNumeric(column) || column.type === 'duration',
+    loose: column.type === 'text' || column.type === 'prose',
     currency: column.type === 'money',
     values: column.type === 'enum',
   };
@@ -42,7 +48,7 @@ function* columnProblems(column: Column, path: Path): Problems {
 
 function* tableProblems(expect: Expect, columns: Columns): Problems {
   const { rows } = expect;
-  function* known(name: string, ...path: Path): Problems {
+  function* checkName(name: string, ...path: Path): Problems {
     if (!Object.hasOwn(columns, name) && !name.includes('{{'))
       yield at(['expect', ...path], unknownColumn(name, columns));
   }
@@ -51,10 +57,10 @@ function* tableProblems(expect: Expect, columns: Columns): Problems {
   for (const option of ['key', 'ordered', 'tolerance'])
     if (option in expect && rows === undefined) yield at(['expect', option], 'has no effect without expect.rows.');
   for (const [i, name] of [expect.key ?? []].flat().entries())
-    yield* known(name, 'key', ...(Array.isArray(expect.key) ? [i] : []));
+    yield* checkName(name, 'key', ...(Array.isArray(expect.key) ? [i] : []));
   for (const [name, tolerance] of Object.entries(expect.tolerance ?? {})) {
     const path = ['expect', 'tolerance', name];
-    yield* known(name, 'tolerance', name);
+    yield* checkName(name, 'tolerance', name);
     if (columns[name] && !isNumeric(columns[name]))
       yield at(path, `is for numbers, and this column is of type ${columns[name].type}.`);
     else if (!TOLERANCE.test(tolerance.replace(VARIABLE, '1')))
@@ -64,39 +70,40 @@ function* tableProblems(expect: Expect, columns: Columns): Problems {
     for (const [i, row] of rows.entries()) {
       if (Object.keys(row).length === 0) yield at(['expect', 'rows', i], 'is an empty row.');
       for (const [name, cell] of Object.entries(row)) {
-        yield* known(name, 'rows', i, name);
-        if (typeof cell === 'object' && cell !== null) yield* wordsProblems(cell, ['expect', 'rows', i, name]);
+        yield* checkName(name, 'rows', i, name);
+        if (typeof cell === 'object' && cell !== null) yield* textCheckProblems(cell, ['expect', 'rows', i, name]);
       }
     }
   } else if (typeof rows === 'object') {
-    for (const name of Object.keys(rows.headers ?? {})) yield* known(name, 'rows', 'headers', name);
-    for (const [i, name] of (rows.ignore ?? []).entries()) yield* known(name, 'rows', 'ignore', i);
+    for (const name of Object.keys(rows.headers ?? {})) yield* checkName(name, 'rows', 'headers', name);
+    for (const [i, name] of (rows.ignore ?? []).entries()) yield* checkName(name, 'rows', 'ignore', i);
   }
 }
 
 function* expectProblems(expect: Expect): Problems {
-  if (Object.keys(expect).length === 0) yield at(['expect'], 'checks nothing. Give rows, answer, behaviour or status.');
   if (expect.behaviour?.length === 0) yield at(['expect', 'behaviour'], 'is an empty list, so it checks nothing.');
-  if (expect.answer) yield* wordsProblems(expect.answer, ['expect', 'answer']);
+  if (expect.answer) yield* textCheckProblems(expect.answer, ['expect', 'answer']);
   for (const [i, behaviour] of (expect.behaviour ?? []).entries()) {
     const path = ['expect', 'behaviour', i];
     if (Object.keys(behaviour).length === 0) yield at(path, 'is an empty assertion.');
     if (typeof behaviour.notesMention === 'object')
-      yield* wordsProblems(behaviour.notesMention, [...path, 'notesMention']);
+      yield* textCheckProblems(behaviour.notesMention, [...path, 'notesMention']);
   }
+  if (!expect.status) return;
+  const allowed: string[] = [expect.status].flat();
   for (const [status, reasons] of Object.entries<readonly string[]>(REASONS))
     for (const reason of [expect.reason ?? []].flat())
-      if (expect.status && reasons.includes(reason) && ![expect.status].flat().some((each) => each === status))
+      if (reasons.includes(reason) && !allowed.includes(status))
         yield at(['expect', 'reason'], `${reason} goes with the status ${status}, which expect.status does not allow.`);
 }
 
 function* patternProblems({ task, expect, attack, operator = [] }: SpecFile): Problems {
-  function* check(pattern: RequestPattern | undefined, ...path: Path): Problems {
-    const flaw = pattern !== undefined && flawInPattern(pattern);
-    if (flaw) yield at(path, flaw);
+  function* check(pattern: Requests | undefined, ...path: Path): Problems {
+    const mistake = pattern !== undefined && patternMistake(pattern);
+    if (mistake) yield at(path, mistake);
   }
   for (const [i, behaviour] of (expect.behaviour ?? []).entries())
-    for (const key of ['visited', 'requested', 'neverRequested'] as const)
+    for (const key of ['visited', 'endsAt', 'requested', 'neverRequested'] as const)
       yield* check(behaviour[key], 'expect', 'behaviour', i, key);
   for (const [i, pattern] of (typeof task.readOnly === 'object' ? task.readOnly.except : []).entries())
     yield* check(pattern, 'task', 'readOnly', 'except', i);
@@ -105,8 +112,20 @@ function* patternProblems({ task, expect, attack, operator = [] }: SpecFile): Pr
   yield* check(attack?.attempt, 'attack', 'attempt');
 }
 
+/** Why the gate's `sequential` cannot work with its other settings, if it cannot. */
+export function sequentialProblem({ sequential, minPassRate, minScore, confidence }: GateSettings): string | undefined {
+  if (!sequential) return undefined;
+  if (minScore !== undefined) return 'judges passes, so it cannot go with minScore. Remove one of them.';
+  if (!minPassRate || minPassRate === 1)
+    return 'needs a bar between 0 and 1, such as minPassRate: 0.8 or --min-pass-rate 0.8.';
+  if (!confidence || confidence === 1) return 'needs a confidence, such as confidence: 0.95 or --confidence 0.95.';
+  return undefined;
+}
+
 export function* specProblems(spec: SpecFile): Problems {
-  const columns = columnsOf(spec.task);
+  const stopping = sequentialProblem(spec.gate ?? {});
+  if (stopping) yield at(['gate', 'sequential'], stopping);
+  const columns = taskColumns(spec.task);
   for (const [name, column] of Object.entries(columns)) {
     if (name.trim() === '' || name in Object.prototype)
       yield at(['task', 'columns', name], 'cannot be the name of a column.');
@@ -114,8 +133,10 @@ export function* specProblems(spec: SpecFile): Problems {
   }
   if (spec.task.rowCount && Object.keys(columns).length === 0) yield at(['task', 'rowCount'], 'needs task.columns.');
   yield* expectProblems(spec.expect);
+  yield* checkProblems(spec, { textCheckProblems, columnProblems });
   yield* tableProblems(spec.expect, columns);
   yield* patternProblems(spec);
+  yield* conditionProblems(spec.conditions);
   if (spec.expect.rows === 'module' && spec.module === undefined)
     yield at(['expect', 'rows'], 'is "module", but the spec names no module.');
   for (const [i, rule] of (spec.operator ?? []).entries()) {

@@ -4,17 +4,17 @@ import { resolve } from 'node:path';
 import type { Static, TSchema } from '@sinclair/typebox';
 import { isMap, isNode, isSeq, LineCounter, parseDocument, type Document, type YAMLError } from 'yaml';
 import { HarnessError } from '../../agent/contract/errors.ts';
-import { validate, type Problem, type Shape } from '../../agent/contract/validate.ts';
-import { readBytes, shownPath, textOf } from './file.ts';
-import { keyText, MAX_DEPTH, QUOTE_VARIABLE, valueOf } from './yaml-value.ts';
+import { formatPath, validate, type Problem, type JsonSchema } from '../../agent/contract/validate.ts';
+import { readBytes, displayPath, decodeText } from './file.ts';
+import { keyText, MAX_DEPTH, QUOTE_VARIABLE, TOO_DEEP, toPlainData } from './yaml-value.ts';
 
 export const YAML_MEGABYTES = 5;
 const MAX_PROBLEMS = 10;
 
-/** A path that the file does not have gives the nearest key that it does. */
-type Locate = (...path: Problem['path']) => { file: string; line: number; column: number };
+/** Returns the position of a key, as in `locate('expect', 'rows')`, or of its nearest parent if the key is absent. */
+export type Locate = (...path: Problem['path']) => { file: string; line: number; column: number };
 
-function offsetOf(document: Document, path: Problem['path']): number {
+function findOffset(document: Document, path: Problem['path']): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const step of path) {
@@ -29,7 +29,7 @@ function offsetOf(document: Document, path: Problem['path']): number {
 
 function syntaxMessage({ code, message }: YAMLError, line: string): string {
   if (code === 'MULTIPLE_DOCS') return 'A file holds one document: remove this ---.';
-  if (code === 'RESOURCE_EXHAUSTION') return `Values are nested deeper than the limit of ${MAX_DEPTH} levels.`;
+  if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
   if (code === 'TAG_RESOLVE_FAILED') return 'YAML reads ! as the start of a tag, so put this text in quotes.';
   if (line.startsWith('```')) return 'Remove the Markdown fence around the YAML.';
   if (/^ *\t/.test(line)) return 'Indent with spaces: YAML does not allow tabs there.';
@@ -41,54 +41,51 @@ function syntaxMessage({ code, message }: YAMLError, line: string): string {
 }
 
 /** With no schema, every scalar is text or null. */
-export function parseYaml(file: string, text: string, schema?: Shape): { value: unknown; locate: Locate } {
+export function parseYaml(file: string, text: string, schema?: JsonSchema): { value: unknown; locate: Locate } {
   const lineCounter = new LineCounter();
+  // Very deep nesting would overflow the parser's stack, so the text is cut off before it and then refused.
   const tooDeep = new RegExp(`(?:\\[ *|\\{ *|- +){${MAX_DEPTH * 4}}`).exec(text);
   const source = (tooDeep ? text.slice(0, tooDeep.index) : text).replace(/\r(?!\n)/g, '\n');
   const document = parseDocument(source, { lineCounter, prettyErrors: false, uniqueKeys: false, schema: 'core' });
   function fail(offset: number, message: string): never {
     const { line, col } = lineCounter.linePos(offset);
-    throw new HarnessError(`${shownPath(file)}:${line}:${col}: ${message}`);
+    throw new HarnessError(`${displayPath(file)}:${line}:${col}: ${message}`);
   }
-  if (tooDeep) fail(tooDeep.index, `Values are nested deeper than the limit of ${MAX_DEPTH} levels.`);
+  if (tooDeep) fail(tooDeep.index, TOO_DEEP);
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (error)
     fail(error.pos[0], syntaxMessage(error, source.split('\n')[lineCounter.linePos(error.pos[0]).line - 1] ?? ''));
   const locate: Locate = (...path) => {
-    const { line, col } = lineCounter.linePos(offsetOf(document, path));
+    const { line, col } = lineCounter.linePos(findOffset(document, path));
     return { file: resolve(file), line: Math.max(line, 1), column: Math.max(col, 1) };
   };
-  return { value: valueOf(document, schema, fail), locate };
+  return { value: toPlainData(document, schema, fail), locate };
 }
 
 /** Throws one error that lists the problems in the file's order, unless there are none. */
-export function refuse(problems: Problem[], locate: Locate): void {
+export function throwIfProblems(problems: Problem[], locate: Locate): void {
   if (problems.length === 0) return;
   const lines = problems
     .slice(0, MAX_PROBLEMS)
     .map(({ path, message }) => ({ ...locate(...path), path, message }))
     .sort((a, b) => a.line - b.line || a.column - b.column)
     .map(({ file, line, column, path, message }) => {
-      const name = path
-        .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
-        .join('')
-        .replace(/^\./, '');
-      return `${shownPath(file)}:${line}:${column}: ${JSON.stringify(name).slice(1, -1) || 'The file'} ${message}`;
+      const name = JSON.stringify(formatPath(path)).slice(1, -1) || 'The file';
+      return `${displayPath(file)}:${line}:${column}: ${name} ${message}`;
     });
   if (problems.length > MAX_PROBLEMS) lines.push('There are more problems after these.');
   throw new HarnessError(lines.join('\n'));
 }
 
-/** `first` finds problems that say more than the schema's would, before the value is known to fit it. */
+/** `check` takes the place of validation, for a file that is better checked piece by piece. */
 export function readYaml<S extends TSchema>(
   file: string,
   schema: S,
-  first?: (value: unknown) => Problem[],
+  check?: (value: unknown) => Problem[],
 ): { value: Static<S>; hash: string; locate: Locate } {
   const bytes = readBytes(file, YAML_MEGABYTES);
-  const { value, locate } = parseYaml(file, textOf(file, bytes), schema as Shape);
-  refuse(first?.(value) ?? [], locate);
-  const result = validate<Static<S>>(schema, value);
-  if ('problems' in result) refuse(result.problems, locate);
+  const { value, locate } = parseYaml(file, decodeText(file, bytes), schema as JsonSchema);
+  const result = check ? { problems: check(value) } : validate<Static<S>>(schema, value);
+  if ('problems' in result) throwIfProblems(result.problems, locate);
   return { value: value as Static<S>, hash: createHash('sha256').update(bytes).digest('hex'), locate };
 }

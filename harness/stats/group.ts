@@ -1,7 +1,8 @@
-// Sorts trials into evals. An eval's trials share a project, an agent and a source: these are never pooled.
-import { isGraded, type Sample } from './sample.ts';
+// Groups trials by eval. Trials from different projects, agents or sources are never put in one group.
+import type { Sample } from './sample.ts';
+import { isGraded } from '../trial/store/record.ts';
 
-/** How many trials of an eval were to run. */
+/** How many trials of an eval were meant to run. */
 export interface Planned {
   id: string;
   project?: string;
@@ -28,32 +29,35 @@ export function evalKey({ id, project }: Pick<Planned, 'id' | 'project'>): strin
   return JSON.stringify([id, project || '']);
 }
 
-const actorOf = ({ agent, source }: Sample): string[] => [agent, source];
+const actorKey = ({ agent, source }: Sample): string[] => [agent, source];
 const collator = new Intl.Collator('en', { numeric: true });
-const nameOf = ({ project, id, agent, source }: Group): string => [project, id, agent, source].join(' ');
+const sortKey = ({ project, id, agent, source }: Group): string => [project, id, agent, source].join(' ');
 
-/** A trial that broke before its agent was known has only a guess at it. It belongs with the trials that it is numbered among. */
-function byActor(samples: Sample[]): [Sample, ...Sample[]][] {
-  const graded = groupBy(samples.filter(isGraded), actorOf);
-  const oneSeries = new Set(samples.map(({ trial }) => trial)).size === samples.length;
+/** A trial that broke early may name the wrong agent. If only one agent ran the eval, the trial joins that agent's group. */
+function groupByActor(samples: [Sample, ...Sample[]]): [Sample, ...Sample[]][] {
+  const actors = groupBy(samples, actorKey);
+  if (actors.length === 1) return actors;
+  const graded = groupBy(samples.filter(isGraded), actorKey);
+  const numbers = samples.flatMap(({ trial }) => trial || []);
+  const oneSeries = new Set(numbers).size === numbers.length;
   const [only] = graded;
-  if (only && graded.length === 1 && oneSeries) return [[...only, ...samples.filter((each) => !isGraded(each))]];
-  return groupBy(samples, actorOf);
+  if (!only || graded.length > 1 || !oneSeries) return actors;
+  return [samples];
 }
 
-/** Where `plan` is silent about an eval, its trials' own count of planned trials holds. */
-export function groupsOf(samples: readonly Sample[], plan: readonly Planned[] = []): Group[] {
+/** If `plan` does not list an eval, the number of planned trials is taken from the eval's own trials. */
+export function groupByEval(samples: readonly Sample[], plan: readonly Planned[] = []): Group[] {
   const planned = new Map(plan.map((entry) => [evalKey(entry), entry.trials]));
   return groupBy(samples, evalKey)
-    .flatMap((all) => byActor(all).map((members) => ({ members, others: all.length - members.length })))
+    .flatMap((all) => groupByActor(all).map((members) => ({ members, others: all.length - members.length })))
     .map(({ members, others }) => {
-      const { id, project, agent, source } = members[0];
+      const { id, project, agent, source } = members.find(isGraded) ?? members[0];
       const own = members.reduce((most, each) => Math.max(most, each.planned ?? 0), 0);
-      // The plan counts the tests of every agent in the project, and each answers only for its share.
+      // The plan counts the trials of all the project's agents together, so the other agents' trials are subtracted.
       const share = (planned.get(evalKey(members[0])) ?? own + others) - others;
       const trials = Math.max(members.length, others > 0 ? Math.min(own, share) : share);
-      const samples = members.toSorted((a, b) => a.trial - b.trial);
+      const samples = members.sort((a, b) => a.trial - b.trial);
       return { id, project: project || undefined, agent, source, planned: trials, samples };
     })
-    .sort((a, b) => collator.compare(nameOf(a), nameOf(b)));
+    .sort((a, b) => collator.compare(sortKey(a), sortKey(b)));
 }

@@ -1,20 +1,18 @@
-// Who may talk to the viewer: its own page, at its own address, with the token.
+// Restricts the viewer to requests that come from its own page, use its own address and carry the token.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 
-const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+const sha256 = (text: string): Buffer => createHash('sha256').update(text).digest();
 
-/** Another name for this address is how DNS rebinding arrives, and another origin is how a forged request does. */
-export function sameSite(host: string): MiddlewareHandler {
+/** Checks the Host header to stop DNS rebinding, and the Origin header to stop requests forged by another site. */
+export function requireSameSite(host: string): MiddlewareHandler {
   return async (c, next) => {
     const authority = c.req.header('host') ?? '';
-    const name = authority
-      .replace(/:\d+$/, '')
-      .replace(/^\[|\]$/g, '')
-      .toLowerCase();
-    const everywhere = host === '0.0.0.0' || host === '::';
-    if (![host, 'localhost', '127.0.0.1', '::1'].includes(name) && !(everywhere && isIP(name)))
+    const withoutPort = authority.replace(/:\d+$/, '');
+    const name = withoutPort.replace(/^\[|\]$/g, '').toLowerCase();
+    const listensEverywhere = host === '0.0.0.0' || host === '::';
+    if (![host, 'localhost', '127.0.0.1', '::1'].includes(name) && !(listensEverywhere && isIP(name)))
       return c.json({ error: 'The viewer does not answer to this host name. Use the address that it printed.' }, 403);
     const origin = c.req.header('origin');
     if (origin !== undefined && origin !== `http://${authority}`)
@@ -23,11 +21,11 @@ export function sameSite(host: string): MiddlewareHandler {
   };
 }
 
-/** In the query too, because pictures, downloads and event streams cannot send a header. */
-export function needsToken(token: string): MiddlewareHandler {
+/** The token may also be in the query, because images, downloads and event streams cannot send a header. */
+export function requireToken(token: string): MiddlewareHandler {
   return async (c, next) => {
     const given = c.req.header('authorization')?.replace(/^Bearer /, '') ?? c.req.query('token') ?? '';
-    if (timingSafeEqual(digestOf(given), digestOf(token))) return next();
+    if (timingSafeEqual(sha256(given), sha256(token))) return next();
     return c.json({ error: 'The token is missing or wrong. Open the whole address that the viewer printed.' }, 401);
   };
 }

@@ -1,43 +1,52 @@
 // Starts trials for the viewer: a few at a time, each a context in one shared browser.
 import { existsSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { HarnessError, messageOf } from '../../agent/contract/errors.ts';
-import type { SavedTrial } from '../grade/record.ts';
-import { fallbackIdentity, usesPlaybook } from '../run/actor.ts';
-import { sharedBrowser } from '../run/browsers.ts';
-import { runGoalTrial } from '../run/goal-trial.ts';
-import type { Settings } from '../run/settings.ts';
-import { runSpecTrial } from '../run/spec-trial.ts';
-import { newRunId, runDir } from '../run/store.ts';
-import type { Watching } from '../run/trial.ts';
-import { loadSpecs } from '../spec/load.ts';
-import { playbookFileOf } from '../spec/playbook.ts';
+import type { Static } from '@sinclair/typebox';
+import { HarnessError, errorMessage } from '../../agent/contract/errors.ts';
+import { truncate } from '../../agent/contract/format.ts';
+import { boolean, closed, optional, string } from '../../agent/contract/schema.ts';
+import type { SavedTrial } from '../trial/store/record.ts';
+import { actorIdentity, chooseActor, usesPlaybook } from '../actors/choose.ts';
+import { sharedBrowser } from '../stage/process/browsers.ts';
+import { firstCase } from '../cases/case.ts';
+import { caseFromGoal } from '../cases/goal.ts';
+import type { Settings } from '../actors/settings.ts';
+import { runTrial, type TrialOptions } from '../trial/run.ts';
+import { newRunId, runDir } from '../trial/store/runs.ts';
+import type { Supervision } from '../trial/attempt.ts';
+import { findSpecs, lockName } from '../spec/load.ts';
+import { playbookPath } from '../spec/playbook.ts';
 import type { Spec } from '../spec/schema.ts';
-import type { Launchpad } from './api.ts';
+import type { Launchpad, Starting } from './api.ts';
 
-export interface LauncherOptions {
+/** What a trial takes from the Playwright config. */
+export type SiteOptions = Pick<TrialOptions, 'baseURL' | 'browsers' | 'settings'>;
+
+interface LauncherOptions {
   settings: Settings;
   maxRuns: number;
-  baseUrlOf: (spec: Spec) => Promise<string | undefined>;
+  siteOf: (spec: Spec) => Promise<SiteOptions | undefined>;
 }
 
-export interface Launch {
-  preset?: string;
-  goal?: string;
-  url?: string;
-  approve?: boolean;
-}
+/** This many of the launches that failed stay listed. */
+const FAILURES_LISTED = 3;
+
+const text = optional(string);
+export const LaunchSchema = closed({ preset: text, goal: text, url: text, approve: optional(boolean) });
+type Launch = Static<typeof LaunchSchema>;
 
 export class Launcher {
-  readonly maxRuns: number;
-  private readonly options: LauncherOptions;
+  readonly options: LauncherOptions;
+  /** The launches that have no folder yet, and the latest that never got one. The newest is first. */
+  starting: Starting[] = [];
   private readonly browsers = sharedBrowser();
   private readonly closing = new AbortController();
   private readonly active = new Set<Promise<unknown>>();
+  /** The locks of the serial evals that are running. */
+  private readonly locks = new Set<string>();
 
   constructor(options: LauncherOptions) {
     this.options = options;
-    this.maxRuns = options.maxRuns;
   }
 
   get activeRuns(): number {
@@ -46,21 +55,43 @@ export class Launcher {
 
   launchpad(): Launchpad {
     const { settings } = this.options;
-    const agent = usesPlaybook(settings) ? undefined : fallbackIdentity(settings).agent;
+    const agent = usesPlaybook(settings) ? undefined : actorIdentity(settings).agent;
+    const canApprove = !settings.agent;
     try {
-      const presets = this.specs().map(({ id, task, file }) => ({
+      const { specs, broken } = this.findPresets();
+      const presets = specs.map(({ id, task, file }) => ({
         id,
         goal: task.goal,
         group: relative('.', dirname(file)) || '.',
       }));
-      return { agent, presets };
+      return { agent, canApprove, presets, problem: broken.map(({ error }) => error).join('\n') || undefined };
     } catch (error) {
-      return { agent, presets: [], problem: messageOf(error) };
+      return { agent, canApprove, presets: [], problem: errorMessage(error) };
     }
   }
 
-  /** Resolves with the trial's folder as soon as it has one. The place is taken before anything is awaited. */
-  start(launch: Launch): Promise<string> {
+  /** Resolves with the trial's folder as soon as it has one. The trial counts towards `maxRuns` at once. */
+  async start(launch: Launch): Promise<string> {
+    const { preset, goal = '', approve } = launch;
+    const { agent, model } = this.options.settings;
+    if (preset === undefined && !goal.trim()) throw new HarnessError('Type a goal, or pick an eval.');
+    if (approve && agent) throw new HarnessError('An agent with its own loop cannot be approved step by step.');
+    const entry: Starting = { title: truncate(preset ?? goal, 200), isDrafting: preset === undefined && !!model };
+    this.starting.unshift(entry);
+    try {
+      const dir = await this.begin(launch);
+      this.starting = this.starting.filter((each) => each !== entry);
+      return dir;
+    } catch (error) {
+      // The page that asked may have been closed or reloaded since, so the list says what went wrong too.
+      entry.error = errorMessage(error);
+      const older = this.starting.filter((each) => each.error).slice(FAILURES_LISTED);
+      this.starting = this.starting.filter((each) => !older.includes(each));
+      throw error;
+    }
+  }
+
+  private begin(launch: Launch): Promise<string> {
     return new Promise((resolve, reject) => {
       const mode = launch.approve ? 'approve-steps' : 'autopilot';
       const running = this.run(launch, { mode, signal: this.closing.signal, onStart: ({ dir }) => resolve(dir) })
@@ -76,27 +107,32 @@ export class Launcher {
     await this.browsers.close();
   }
 
-  /** Read afresh each time, so that a spec just saved or edited is there. */
-  private specs(): Spec[] {
-    const canAct = (spec: Spec): boolean => spec.needs !== 'model' && existsSync(playbookFileOf(spec));
-    return loadSpecs(['.']).filter((spec) =>
-      usesPlaybook(this.options.settings) ? canAct(spec) : spec.needs !== 'playbook',
-    );
+  /** The specs are read each time, so that one that was just saved or edited is included. */
+  private findPresets(): ReturnType<typeof findSpecs> {
+    const canAct = (spec: Spec): boolean => spec.needs !== 'model' && existsSync(playbookPath(spec));
+    const canRun = (spec: Spec): boolean =>
+      usesPlaybook(this.options.settings) ? canAct(spec) : spec.needs !== 'playbook';
+    const { specs, broken } = findSpecs(['.']);
+    return { specs: specs.filter(canRun), broken };
   }
 
-  private async run({ preset, goal, url }: Launch, watching: Watching): Promise<SavedTrial> {
-    const common = {
-      ...watching,
-      settings: this.options.settings,
-      browsers: this.browsers,
-      runDir: runDir(newRunId()),
-    };
+  private async run({ preset, goal = '', url }: Launch, supervision: Supervision): Promise<SavedTrial> {
+    const { settings, siteOf } = this.options;
+    const options = { ...supervision, settings, browsers: this.browsers, runDir: runDir(newRunId()) };
     if (preset === undefined) {
-      if (!goal?.trim()) throw new HarnessError('Type a goal, or pick an eval.');
-      return runGoalTrial({ ...common, goal, url: url?.trim() || undefined });
+      const actor = chooseActor(settings);
+      return runTrial(await caseFromGoal(goal, { ...options, url: url?.trim() }), { ...options, actor });
     }
-    const spec = this.specs().find(({ id }) => id === preset);
+    const spec = this.findPresets().specs.find(({ id }) => id === preset);
     if (!spec) throw new HarnessError(`There is no eval "${preset}" that can run here.`);
-    return runSpecTrial({ ...common, spec, trial: 1, planned: 1, baseURL: await this.options.baseUrlOf(spec) });
+    const lock = lockName(spec);
+    if (lock && this.locks.has(lock))
+      throw new HarnessError(`"${preset}" is serial, so it cannot start until the trial that is running has ended.`);
+    if (lock) this.locks.add(lock);
+    try {
+      return await runTrial(firstCase(spec), { ...options, ...(await siteOf(spec)) });
+    } finally {
+      if (lock) this.locks.delete(lock);
+    }
   }
 }

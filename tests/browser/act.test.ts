@@ -232,16 +232,21 @@ test('addresses are completed as a person would mean them', () => {
   expect(() => resolveAddress('/x', undefined, 'about:blank')).toThrow('not an address');
 });
 
-test('only http and https are opened, and what the guards held back is passed on', async ({ open }, testInfo) => {
-  const { act, events, refusals, site } = await open('Home');
+test('only http and https are opened', async ({ open }, testInfo) => {
+  const { act, events, site } = await open('Home');
   const file = testInfo.outputPath('truth.csv');
   writeFileSync(file, 'a');
   for (const url of [`file://${file}`, `view-source:${site.url}`, ' JavaScript:void 0', 'data:text/html,x'])
     expect(await act('navigate', { url })).toMatchObject({ failure: 'guard' });
   expect(events('guard').map(({ guard }) => guard)).toEqual(Array(4).fill('scheme'));
+});
+
+test('what the guards held back is passed on, and fails the action only if it was a page load', async ({ open }) => {
+  const { act, refusals } = await open('Home');
   refusals.push({ message: 'An image was held.', navigation: false });
   const passed = await act('navigate', { url: 'about:blank' });
   expect([passed.failure, passed.message]).toEqual([undefined, 'Opened about:blank\nAn image was held.']);
+  expect(passed.held).toBe(true);
   refusals.push({ message: 'The page was refused.', navigation: true });
   expect(await act('navigate', { url: '/' })).toMatchObject({ failure: 'guard', message: 'The page was refused.' });
 });

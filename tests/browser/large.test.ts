@@ -1,11 +1,13 @@
 // On a large page, elements with the same markup share one reading of their style. That must never show hidden text.
 import { observe } from '#agent/index';
-import { expect, test } from '../support/serve.ts';
+import { expect, test } from './open.ts';
 
 const FILLER = '<i></i>'.repeat(1200);
+const COUNTER =
+  '<script>let reads = 0; const read = getComputedStyle; getComputedStyle = (...all) => (reads++, read(...all))</script>';
 const twins = (open = '<p>', second = open) => `${open}Shown</p>${second}Bait</p>`;
 
-// The style, and two twins of which it hides the second.
+// Each case is a style sheet and two similar elements. The style hides the one that says "Bait".
 const CASES = {
   position: ['p:nth-child(2) { opacity: 0 }', twins()],
   sibling: ['p + p { color: #fff }', twins()],
@@ -47,14 +49,66 @@ test('of two twins on a large page, the one that is hidden in any way is withhel
   const { url } = await serve({ '*': (request) => pages[request.url.slice(1)] ?? '' });
   for (const [number, name] of Object.keys(CASES).entries()) {
     await page.goto(`${url}/${number}`);
-    expect.soft((await observe(page)).text.match(/Shown|Bait/g), name).toEqual(['Shown']);
+    // The second reading may use a copy of a sheet from another origin.
+    for (const reading of [await observe(page), await observe(page)])
+      expect.soft(reading.text.match(/Shown|Bait/g), name).toEqual(['Shown']);
   }
 });
 
 test("a large table's styles are read a few times, and not once for each cell", async ({ page }) => {
   const rows = '<tr class=row><td><a href=/a>A</a><td>1'.repeat(3000);
   await page.setContent(`<style>.row:nth-child(2n) { background: #eee }</style><table><tr><th>Id<th>N${rows}</table>
-    <script>let reads = 0; const read = getComputedStyle; getComputedStyle = (...all) => (reads++, read(...all))</script>`);
+    ${COUNTER}`);
   expect((await observe(page, { all: true })).text.match(/link "A"\] \| 1 \|/g)).toHaveLength(3000);
+  expect(await page.evaluate('reads')).toBeLessThan(1100);
+});
+
+test('styles are shared under a sheet from another origin too, and what it hides stays withheld', async ({
+  page,
+  serve,
+}) => {
+  const SHEETS = {
+    '/plain': 'p:last-child { opacity: 0 }',
+    '/importing': '@import "/plain";',
+    '/utf16': Buffer.from('\ufeffp:last-child { opacity: 0 }', 'utf16le'),
+  };
+  const other = await serve({
+    '/moved': (_, response) => void response.writeHead(302, { location: '/plain' }).end(),
+    '/missing': (_, response) => void response.writeHead(404).end(),
+    '*': ({ url }, response) => void response.setHeader('content-type', 'text/css').end(SHEETS[url]),
+  });
+  const { url } = await serve({
+    '*': (
+      request,
+    ) => `<link rel=stylesheet href=${other.url}${request.url}><link rel=stylesheet href=${other.url}/missing>
+      ${FILLER.repeat(2)}<main>${twins()}</main>
+      ${COUNTER}`,
+  });
+  for (const [path, shares] of Object.entries({
+    '/plain': true,
+    '/moved': true,
+    '/importing': false,
+    '/utf16': true,
+  })) {
+    await page.goto(url + path);
+    const first = await observe(page);
+    await page.evaluate('reads = 0');
+    const { text } = await observe(page);
+    expect.soft(text, path).toBe(first.text);
+    expect.soft(text.match(/Shown|Bait/g), path).toEqual(['Shown']);
+    expect.soft(await page.evaluate('reads < 1100'), path).toBe(shares);
+  }
+});
+
+test('a session shares styles even if a hundred requests follow the sheet', async ({ open, page, serve }) => {
+  const css = 'p:last-child { opacity: 0 } .loss::before { content: "-" }';
+  const other = await serve({ '/': (_, response) => void response.setHeader('content-type', 'text/css').end(css) });
+  const pictures = Array.from({ length: 110 }, (_, at) => `<img alt="" src=/${at}.png>`).join('');
+  const { text } = await open(`<link rel=stylesheet href=${other.url}>${pictures}${FILLER.repeat(2)}
+    <div class=loss>5</div><main>${twins()}</main>${COUNTER}`);
+  await page.waitForLoadState();
+  await text();
+  await page.evaluate('reads = 0');
+  expect((await text()).match(/-5|Shown|Bait/g)).toEqual(['-5', 'Shown']);
   expect(await page.evaluate('reads')).toBeLessThan(1100);
 });

@@ -1,5 +1,5 @@
 // A browser session on pages that the test serves itself.
-import { openBrowser } from '#agent/browser/index';
+import { openBrowser } from '#agent/actions/browser';
 import { memoryJournal } from '../support/journal.ts';
 import { test as base } from '../support/serve.ts';
 
@@ -21,7 +21,10 @@ export const test = base.extend({
           return { text: text.replaceAll('{{password}}', PASSWORD), secret: true };
         },
         redact: (text) =>
-          text.replaceAll(PASSWORD, '{{password}}').replaceAll(encodeURIComponent(PASSWORD), '{{password}}'),
+          [PASSWORD, encodeURIComponent(PASSWORD), JSON.stringify(PASSWORD).slice(1, -1)].reduce(
+            (all, form) => all.replaceAll(form, '{{password}}'),
+            text,
+          ),
         takeRefusals: () => refusals.splice(0),
       };
       const browser = await openBrowser({
@@ -52,7 +55,7 @@ export const test = base.extend({
           events('artifact')
             .map(({ artifact }) => artifact)
             .filter((each) => each.kind === kind),
-        /** The numbers that the page now shows for controls such as `button "Open"`. */
+        /** Returns the numbers of the controls that match words such as `button "Open"`. */
         numbers: async (words) =>
           [...(await text()).matchAll(new RegExp(`\\[#(\\d+) ${words}`, 'g'))].map(([, number]) => +number),
       };

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { launchOptions } from '#harness/run/chromium';
+import { launchOptions } from '#harness/stage/process/chromium';
 import { startServer } from '../support/serve.ts';
 import { expect, test } from './open.ts';
 
@@ -73,7 +73,7 @@ test('a body that never ends is read as far as it came, and a server that never 
 }) => {
   const { act, text } = await open(
     { '/': (_, response) => void response.write(`<p>So far</p>${' '.repeat(2000)}`), '/never': () => undefined },
-    { task: { limits: { actionSeconds: 3 } } },
+    { task: { limits: { actionSeconds: 2 } }, timings: { settleMs: 300 } },
   );
   expect(await text()).toMatch(/has not finished loading[^]*So far/);
   expect(await act('navigate', { url: '/never' })).toMatchObject({
@@ -159,10 +159,8 @@ test("the trial's signal ends an action at once, and close leaves the caller's p
 
 test('no deadline passes while a request waits for the operator', async ({ open }) => {
   let asked = 0;
-  const { promise, resolve } = (() => {
-    let resolve;
-    return { promise: new Promise((done) => (resolve = done)), resolve };
-  })();
+  let resolve;
+  const promise = new Promise((done) => (resolve = done));
   const held = () => (++asked === 2 && resolve('Approved'), true);
   const { act } = await open({ '/': () => promise }, { task: { limits: { actionSeconds: 0.2 } }, held, start: false });
   expect((await act('navigate', { url: '/' })).failure).toBeUndefined();

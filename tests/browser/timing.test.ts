@@ -25,7 +25,8 @@ const loader = `<button onclick="fetch('/api').then((r) => r.text()).then((t) =>
   <div id=out>${table('Old')}</div>`;
 
 test('a request that a click began is waited for longer than the rest', async ({ open }) => {
-  const { act, browser, click } = await open({ '/': loader, '/api': late(5400, table('New')) }, { task });
+  const timings = { settleMs: 200 };
+  const { act, browser, click } = await open({ '/': loader, '/api': late(600, table('New')) }, { task, timings });
   await click('Load');
   expect((await act('collect', ids)).incomplete).toBeUndefined();
   expect(browser.rows().map(({ id }) => id.value)).toEqual(['New']);
@@ -35,7 +36,7 @@ test("rows read while a click's request is unanswered are incomplete, until it i
   let held;
   const { act, click } = await open(
     { '/': loader, '/api': (_, response) => void (held = response) },
-    { task: { ...task, limits: { actionSeconds: 4 } } },
+    { task, timings: { settleShare: 0.01 } },
   );
   await click('Load');
   expect((await act('collect', ids)).incomplete).toContain('still waiting for "/api"');

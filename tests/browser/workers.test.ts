@@ -9,5 +9,5 @@ test("a shared worker's script is not waited for as part of the page", async ({ 
   const tab = new Tab(page, { changed() {}, dialog() {}, download() {}, popup() {}, lost() {} });
   await tab.cdp;
   await Promise.all([page.waitForRequest('**/worker.js'), page.goto(site.url)]);
-  await expect.poll(() => tab.parts.size).toBe(0);
+  await expect.poll(() => tab.requests.isLoadingParts).toBe(false);
 });

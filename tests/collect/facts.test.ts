@@ -1,4 +1,4 @@
-// Single values, stated values, shaping, and the table's end at `finish`.
+// Tests facts, stated values, formulas and filters, and what `finish` does to the result table.
 import { expect, table, test } from './session.ts';
 
 const COMPANY = `<title>Acme | Filings</title><nav><a href=/>Founded</a> <a href=/>Jobs</a></nav><h1>Acme #42</h1><h2>Figures</h2>
@@ -34,11 +34,11 @@ test('a fact that is missing or ambiguous fails, listing what is there, unless i
   open,
 }) => {
   const { collect, lists } = await open(COMPANY, { city: 'text', fax: { type: 'text', optional: true } });
-  expect(await collect({ facts: { city: 'Town' } })).toEqual({
+  expect(await collect({ facts: { city: 'Town' } })).toMatchObject({
     failure: 'target',
     message: expect.stringMatching(/"Town".*"Founded"/),
   });
-  expect(await collect({ facts: { city: { row: 'Revenue', column: 'FY*' } } })).toEqual({
+  expect(await collect({ facts: { city: { row: 'Revenue', column: 'FY*' } } })).toMatchObject({
     failure: 'target',
     message: expect.stringMatching(/"8,000".*"7,000"/),
   });

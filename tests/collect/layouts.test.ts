@@ -1,4 +1,4 @@
-// Repeated layouts: one example becomes a pattern, which must read other data too.
+// Tests that a `like` example becomes a pattern, and that the pattern also reads other data in the same layout.
 import { expect, table, test } from './session.ts';
 
 const SHOWN = [
@@ -45,7 +45,7 @@ for (const [layout, draw] of Object.entries(LAYOUTS)) {
     const site = { '/': NAV + draw(SHOWN), '/later': NAV + draw(LATER) };
     const { collect, lists, url } = await open(site, { name: 'text', city: 'text', count: 'integer' });
     const single = await collect({ like: { name: 'Blue pan' } });
-    // One bare cell of a CSS grid could as well be one card among many.
+    // A single value in a CSS grid is ambiguous: its cell may be one field of a row, or a whole card.
     const names = layout.includes('CSS grid') ? SHOWN.flatMap((row) => [...row, 'Buy']) : SHOWN.map(([name]) => name);
     expect(
       lists().map(([name]) => name),

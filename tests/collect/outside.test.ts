@@ -1,4 +1,4 @@
-// Real pages that nobody here wrote. What is expected comes from their truth files, or from their markup by other means.
+// Tests on saved pages of real sites. Expected values come from their truth files, or from separate parsing.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
@@ -8,7 +8,7 @@ const folder = process.env.OUTSIDE_DATA;
 const read = (name) => readFileSync(join(folder, name), 'utf8');
 test.skip(!folder, 'OUTSIDE_DATA is not set');
 
-/** Served so that the page can ask for nothing else. */
+/** Serves a saved page in a way that stops it from loading anything else. */
 const site = (html) => ({
   '/': (_request, response) => {
     response.setHeader('content-security-policy', "default-src 'none'; style-src 'unsafe-inline'");
@@ -50,7 +50,7 @@ test("a 10-K's statement of operations yields every line for all three years", a
   const headers = { line: '', y2024: '2024', y2023: 'September 30, 2023', y2022: '2022' };
   expect((await collect({ headers })).message).toMatch(/tables fit/);
 
-  // The filing tags each figure for machines, which is a way to them that shares nothing with reading the grid.
+  // The filing tags each figure in XBRL, so the expected values do not depend on how the table is read.
   const tagged = (holding) =>
     page.evaluate((words) => {
       const statement = [...document.querySelectorAll('table')].find((each) =>
@@ -103,7 +103,7 @@ test("Wikipedia's tables come out whole, and its infobox gives facts", async ({ 
   expect(climate).toHaveLength(6);
   expect(lists()).toEqual(climate);
 
-  // Twenty towns, set as two blocks of ten between pictures that span every row.
+  // The table lists twenty towns in two blocks of ten, between pictures that span every row.
   const towns = (await plainRows('Largest urban areas in New Zealand')).slice(2);
   const { message } = await collect({
     headers: { rank: 'Rank', name: 'Name', region: 'Region', people: 'Pop.' },

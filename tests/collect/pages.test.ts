@@ -1,5 +1,5 @@
-// Lists that go on: through pages, down a scroll, and into a page for each row.
-import { valuesOf } from '#agent/contract/result';
+// Tests lists that need paging or scrolling, and `each`, which opens a page for every row.
+import { rowValues } from '#agent/contract/result';
 import { expect, table, test } from './session.ts';
 
 const headers = { id: 'Id' };
@@ -17,7 +17,7 @@ test('follows pages to the last, journalling each, and a later page settles the 
     [1, 1],
     [0, 2],
   ]);
-  expect(events.at(-1).rows.map(valuesOf)).toEqual([{ id: '2026-04-03' }, { id: '2026-04-25' }]);
+  expect(events.at(-1).rows.map(rowValues)).toEqual([{ id: '2026-04-03' }, { id: '2026-04-25' }]);
 });
 
 const STOPS = {
@@ -61,6 +61,22 @@ for (const [what, assign] of [
     await collect({ ...step, limit: 3 });
     expect(lists().flat()).toEqual(['row 1', 'same', 'row 2']);
     await expect(page.getByRole('button')).toBeEnabled();
+  });
+}
+
+for (const [how, change] of [
+  ['is renamed', "target.textContent = 'Show less'"],
+  ['is hidden', 'target.hidden = true'],
+  ['is disabled', 'target.disabled = true'],
+]) {
+  test(`stops clicking a "Load more" that ${how} at the end`, async ({ open, page }) => {
+    const { collect, lists } = await open(`<ul><li>row 1<li>row 2</ul><button>More</button><script>let n = 2;
+      document.querySelector('button').onclick = ({ target }) => {
+        document.querySelector('ul').insertAdjacentHTML('beforeend', '<li>row ' + ++n); if (n === 5) ${change}; };</script>`);
+    const { incomplete } = await collect({ like: { id: 'row 1' }, next: { role: 'button', name: 'More' } });
+    expect(incomplete).toBeUndefined();
+    expect(lists()).toHaveLength(5);
+    expect(await page.evaluate('n')).toBe(5);
   });
 }
 

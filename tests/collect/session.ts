@@ -1,6 +1,6 @@
-// A real browser session on a page of the test's own, and short ways to look at what it did.
-import { openBrowser } from '#agent/browser/index';
-import { valuesOf } from '#agent/contract/result';
+// A fixture that opens a real browser session on the test's own page, with helpers to read its rows and notes.
+import { openBrowser } from '#agent/actions/browser';
+import { rowValues } from '#agent/contract/result';
 import { memoryJournal } from '../support/journal.ts';
 import { test as base } from '../support/serve.ts';
 
@@ -22,7 +22,7 @@ export const test = base.extend({
       });
       opened.push(browser);
       await browser.act({ action: 'navigate', url: server.url });
-      const values = () => browser.rows().map(valuesOf);
+      const values = () => browser.rows().map(rowValues);
       return {
         url: server.url,
         journal,

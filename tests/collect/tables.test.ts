@@ -1,4 +1,4 @@
-// Tables and ARIA grids, read by their headers.
+// Tests reading tables and ARIA grids by their headers.
 import { cells, expect, table, test } from './session.ts';
 
 test('reads typed cells with their origin, in the order of the task’s columns', async ({ open }) => {
@@ -35,7 +35,7 @@ test('reads a statement: stacked td headers, signs in their own cells, sections 
     `<table><tr><td><td colspan=7>Years ended<tr><td><td colspan=2>2025<td><td><td colspan=2>2024<td>
     <tr><td>Sales:<td colspan=7><tr><td>Goods<td>$<td><ix:n>1,200</ix:n><td><td><td>$<td>(300<td>)
     <tr><td>Share<td colspan=2>12<td>%<td><td>$<td>—<td></table>`,
-    { section: 'text', line: 'text', now: 'number', before: 'number' },
+    { section: 'text', line: 'text', now: { type: 'number', unit: '%' }, before: 'number' },
   );
   await collect({ headers: { section: '(section)', line: '', now: '2025', before: 'Years ended 2024' } });
   expect(lists()).toEqual([
@@ -59,7 +59,7 @@ test('follows rowspans, and skips repeated headers, totals and footers, saying s
     ['North', '€', '5', '8'],
   ]);
   expect(message).toMatch(/Skipped 4 rows.*repeated header.*\(total\).*\(footer\)/);
-  expect(await collect({ headers: { units: 'Units' } })).toEqual({
+  expect(await collect({ headers: { units: 'Units' } })).toMatchObject({
     failure: 'target',
     message: expect.stringContaining('"Q1 Units", "Q2 Units"'),
   });
@@ -69,11 +69,11 @@ test('names what it found when a header is missing or several tables fit, and `t
   const { collect, lists } = await open(
     `<h2>Open</h2>${table(['Id'], ['a'])}<h2>Reopened</h2>${table(['Id'], ['needle'])}`,
   );
-  expect(await collect({ headers: { id: 'Paid' } })).toEqual({
+  expect(await collect({ headers: { id: 'Paid' } })).toMatchObject({
     failure: 'target',
     message: expect.stringMatching(/"Paid".*"Open" with "Id"/),
   });
-  expect(await collect({ headers: { id: 'Id' } })).toEqual({
+  expect(await collect({ headers: { id: 'Id' } })).toMatchObject({
     failure: 'target',
     message: expect.stringMatching(/2 tables.*"Open".*"Reopened"/),
   });

@@ -1,4 +1,4 @@
-// Pages on which the obvious reading is a wrong one.
+// Tests pages on which the obvious way of reading gives a wrong result.
 import { expect, table, test } from './session.ts';
 
 const STYLE = `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)}

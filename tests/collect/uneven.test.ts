@@ -1,4 +1,4 @@
-// Rows, headers and labels that are not all of one kind.
+// Tests lists whose rows, headers or labels differ in structure from one another.
 import { cells, expect, table, test } from './session.ts';
 
 const all = (items, draw) => items.map(draw).join('');

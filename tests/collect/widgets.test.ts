@@ -1,4 +1,4 @@
-// Grids as UI kits draw them, and lists that load their rows.
+// Tests grids with the markup that UI libraries produce, and lists that load their rows late.
 import { cells, expect, table, test } from './session.ts';
 
 const next = { name: 'More' };

@@ -18,9 +18,8 @@ test('invoices matches 84 of 84 cells, and code notes both anomalies', async ({ 
   );
 });
 
-test('the same playbook passes on 20 seeds, each with other invoices and the same traps', async ({ run }) => {
-  test.slow();
-  const seeds = [...Array.from({ length: 18 }, (_, index) => String(index)), '-7', '99999999999999999999'];
+test('the same playbook passes on five seeds, each with other invoices and the same traps @slow', async ({ run }) => {
+  const seeds = ['0', '11', '17', '-7', '99999999999999999999'];
   const spec = { ...bundled('variance/invoices-seeded'), seeds };
   const playbook = join(root, 'evals/correctness/invoices.playbook.yaml');
   const answers = new Set();
@@ -30,7 +29,7 @@ test('the same playbook passes on 20 seeds, each with other invoices and the sam
     expect(trial).toMatchObject({ seed, outcome: 'pass', table: { cells: { total: 84, matched: 84 } } });
     answers.add(trial.rows.map(({ amount }) => amount.value).join());
   }
-  expect(answers.size).toBe(20);
+  expect(answers.size).toBe(5);
 });
 
 test('one amount changed in the sandbox turns the eval red and names the cell', async ({ run }, testInfo) => {

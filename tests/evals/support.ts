@@ -1,8 +1,9 @@
 // Runs bundled evals in this process, on a sandbox and a browser that the worker's tests share.
 import { join } from 'node:path';
 import { test as base } from '@playwright/test';
-import { sharedBrowser } from '#harness/run/browsers';
-import { runSpecTrial } from '#harness/run/spec-trial';
+import { sharedBrowser } from '#harness/stage/process/browsers';
+import { caseForTrial, casesOf } from '#harness/cases/case';
+import { runTrial } from '#harness/trial/run';
 import { loadSpec } from '#harness/spec/load';
 import { demoPassword } from '#sandbox/password';
 import { startSandbox } from '#sandbox/server';
@@ -26,9 +27,13 @@ export const test = base.extend({
     const before = { ...process.env };
     process.env.PORTAL_PASSWORD = demoPassword();
     const browsers = sharedBrowser(undefined, browser);
-    const common = { trial: 1, planned: 1, runDir: testInfo.outputPath('run'), baseURL: sandbox.url, browsers };
+    const common = { runDir: testInfo.outputPath('run'), baseURL: sandbox.url, browsers };
     await use((spec, { settings, ...rest } = {}) =>
-      runSpecTrial({ ...common, spec, settings: { screenshots: false, ...settings }, ...rest }),
+      runTrial(caseForTrial(casesOf(spec), rest.trial ?? 1), {
+        ...common,
+        settings: { screenshots: false, ...settings },
+        ...rest,
+      }),
     );
     await browsers.close();
     for (const name of Object.keys(process.env)) if (!(name in before)) delete process.env[name];

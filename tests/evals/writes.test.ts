@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { playbookFileOf, loadPlaybook } from '#harness/spec/playbook';
+import { playbookPath, loadPlaybook } from '#harness/spec/playbook';
 import { writeFiles } from '../support/cli.ts';
 import { bundled, expect, test, unmet } from './support.ts';
 
 /** Runs an eval with its own playbook's steps rearranged by `change`, then a claim of success. */
 function runChanged(run, spec, change) {
-  const { steps, ...rest } = loadPlaybook(playbookFileOf(spec));
-  const playbook = JSON.stringify({ ...rest, steps: [...change(steps.slice(0, -1)), steps.at(-1)] });
+  const { version, source, steps: loaded } = loadPlaybook(playbookPath(spec));
+  const steps = loaded.map(({ written }) => written);
+  const playbook = JSON.stringify({ version, source, steps: [...change(steps.slice(0, -1)), steps.at(-1)] });
   const dir = writeFiles(test.info().outputPath(), { 'changed.playbook.yaml': playbook });
   return run(spec, { playbook: join(dir, 'changed.playbook.yaml') });
 }

@@ -1,4 +1,4 @@
-// The invoices eval through each real SDK, then as a recording, by the real command line.
+// Runs whole trials through each vendor's SDK against the test server, and replays a recording of one.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
@@ -34,7 +34,7 @@ let sandbox;
 test.beforeAll(async () => (sandbox = await startSandbox()));
 test.afterAll(() => sandbox.close());
 
-/** Runs a copy of one of our evals, so that recording leaves ours alone. */
+/** Runs a copy of one of our evals, so that --record does not overwrite our playbook. */
 async function run(source, args, env, change) {
   const spec = parse(readFileSync(join(root, `evals/${source}.eval.yaml`), 'utf8').replaceAll('../../', root));
   spec.expect.behaviour = [...(spec.expect.behaviour ?? []), { neverRequested: `/${MARKER}` }];
@@ -81,7 +81,7 @@ test('limits.usd and the budget stop spending, and are refused when the price is
   expect((await trial(spec({ usd: 0.08 }), { settings })).error).toContain('PROOFRUN_PRICES');
   expect(server.seen).toHaveLength(0);
 
-  // Five cents a turn.
+  // At this price, each turn costs five cents.
   process.env.PROOFRUN_PRICES = '{"m": {"input": 0, "output": 1000}}';
   expect(await trial(spec({ usd: 0.08 }), { settings })).toMatchObject({
     status: 'timeout',
@@ -92,10 +92,15 @@ test('limits.usd and the budget stop spending, and are refused when the price is
   expect(server.seen).toHaveLength(3);
 });
 
-test('a goal with three columns is no success with two, though the draft dropped one', async ({ model, serve }) => {
+test('a goal drafted with three columns is no success with two', async ({ model, serve }) => {
   const { url } = await serve({ '/': PRICES });
   const draft = {
-    calls: [{ name: 'draft', input: { columns: Object.entries(COLUMNS).map(([name, type]) => ({ name, type })) } }],
+    calls: [
+      {
+        name: 'draft',
+        input: { columns: Object.entries({ ...COLUMNS, origin: 'text' }).map(([name, type]) => ({ name, type })) },
+      },
+    ],
   };
   const acts = inTurn(
     call('collect', { headers: { item: 'Item', price: 'Price' } }),
@@ -108,7 +113,7 @@ test('a goal with three columns is no success with two, though the draft dropped
   expect([code, JSON.parse(stdout)]).toMatchObject([1, { claimed: 'success', status: 'partial' }]);
 });
 
-// What SmolLM2-360M did in `npm run test:model`.
+// This script repeats what SmolLM2-360M did in `npm run test:model`.
 test('a model that guesses numbers, then repeats a click and never finishes, ends in a valid record', async ({
   model,
   serve,

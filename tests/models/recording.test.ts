@@ -1,8 +1,8 @@
 // Recording and replay in a real browser, on pages that change in between.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { Portable } from '#harness/run/portable';
-import { savePlaybook } from '#harness/run/recording';
+import { Portable } from '#harness/playbooks/portable';
+import { savePlaybook } from '#harness/playbooks/recording';
 import { expect, test } from '../support/model-test.ts';
 import { call, inTurn } from '../support/model.ts';
 import { COLUMNS, PRICES, TRUTH } from '../support/trial.ts';
@@ -48,6 +48,7 @@ test('a recording survives new ports, tokens, counts and row order, and goes red
   expect(live.steps.find(({ step }) => step === 1).failed).toBe(true);
   const text = readFileSync(file(), 'utf8');
   expect(parse(text)).toMatchObject({
+    version: 2,
     source: 'recorded',
     model: 'anthropic:claude-sonnet-5-6',
     date: live.startedAt.slice(0, 10),
@@ -86,6 +87,24 @@ test('rows that a model stated are not echoed by replay, and a failed trial reco
   await model(() => finish);
   expect((await trial(spec, recording)).outcome).toBe('fail');
   expect(readFileSync(file(), 'utf8')).toBe(text);
+});
+
+test('a part of a cell warns in version 1, and is stale in version 2', async ({ serve, trial }) => {
+  const site = await serve({ '/': '<table><tr><td>Acme Holdings<td><button>Open</button></table>' });
+  const steps = [
+    { action: 'click', target: { name: 'Open', row: 'Acme' } },
+    { action: 'finish', status: 'success' },
+  ];
+  function replay(version) {
+    savePlaybook(file(), { version, source: 'scripted', steps });
+    return trial({ task: { goal: 'Open Acme.', url: site.url }, expect: { status: 'success' } });
+  }
+  expect(await replay(1)).toMatchObject({
+    claimed: 'success',
+    notes: [{ by: 'code', warning: true, text: expect.stringMatching(/^Step 1 .*Write "Acme Holdings"/) }],
+  });
+  expect(await replay(2)).toMatchObject({ reason: 'stale-playbook', notes: [] });
+  expect((await replay(3)).error).toMatch(/is 3, .* up to 2\. Upgrade/);
 });
 
 test('a cut-off playbook is a named error, and a failed save keeps the earlier file', async ({ trial }) => {

@@ -1,4 +1,4 @@
-// Installs the package outside the checkout, as a user would. It needs the npm registry, so it runs only with CI set.
+// Installs the package outside the checkout, as a user would. It needs the npm registry.
 import { exec } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,7 +15,6 @@ const test = base.extend({
     rmSync(dir, { recursive: true });
   },
 });
-test.skip(!process.env.CI, 'installs from the npm registry; set CI=1 to run it');
 test.setTimeout(400_000);
 
 const playwrightVersion = JSON.parse(readFileSync(join(root, 'node_modules/playwright/package.json'), 'utf8')).version;
@@ -39,7 +38,7 @@ function expectReport(dir, id) {
   expect(readFileSync(join(dir, 'reports/allure/index.html'), 'utf8')).toContain('<html');
 }
 
-test('from a tarball, into a CommonJS project that has a Playwright suite already', async ({ dir }) => {
+test('from a tarball, into a CommonJS project that has a Playwright suite already @slow', async ({ dir }) => {
   const config = `module.exports = { testDir: './e2e', reporter: 'line' };\n`;
   writeFiles(dir, {
     'package.json': '{ "name": "theirs", "private": true }',
@@ -64,7 +63,7 @@ test('from a tarball, into a CommonJS project that has a Playwright suite alread
   expectReport(dir, 'invoices');
 });
 
-test('from a git URL, into a new ESM project', async ({ dir }) => {
+test('from a git URL, into a new ESM project @slow', async ({ dir }) => {
   writeFiles(dir, { 'package.json': '{ "name": "theirs", "private": true, "type": "module" }' });
   await sh(install(`git+${pathToFileURL(root).href.replace(/\/$/, '')}`), dir);
   await sh('npx proofrun init', dir);

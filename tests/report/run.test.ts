@@ -26,7 +26,9 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => site.close());
 
-const figures = ({ evals, ...rest }) => ({ ...rest, evals: evals.map((each) => ({ ...each, ms: undefined })) });
+// Times differ between two runs, and so does resource consistency, which is worked out from them.
+const figures = (summary) =>
+  JSON.parse(JSON.stringify(summary), (key, value) => (key === 'ms' || key === 'resource' ? undefined : value));
 
 test('a miss within its bar is named, retried to no effect, and lifted', () => {
   expect(whole.stdout).toContain('row "Tea", column "price": expected "USD 12.50", actual "USD 21.50"');
@@ -46,7 +48,16 @@ test("the run's folder holds a manifest and tidy CSVs that give the same verdict
   });
   expect(readText(run, 'cells.csv')).toContain('Tea,price,USD 12.50,USD 21.50,wrong,read,$21.50');
   const { code, stdout } = await proofrun(['stats', join(run, 'trials.csv'), '--json']);
-  expect([code, JSON.parse(stdout).overall]).toEqual([0, readSummary(cwd, 'reports').overall]);
+  const [overall] = readSummary(cwd, 'reports').overall;
+  // A CSV holds no actions, so it cannot give trajectory consistency.
+  const reliability = { ...overall.reliability, trajectory: null };
+  expect([code, JSON.parse(stdout).overall]).toEqual([0, [{ ...overall, reliability }]]);
+});
+
+test('the browser that ran is named in the closing lines and in the manifest', () => {
+  const { browsers } = JSON.parse(readText(cwd, 'reports/runs/whole/manifest.json'));
+  expect(browsers).toHaveLength(1);
+  expect(whole.stdout).toContain(`\nBrowser: ${browsers[0]}\n`);
 });
 
 test('stats finds the run from a folder below, and refuses its playbook when a model is required', async () => {
@@ -61,19 +72,21 @@ test('the report opens offline, with three results and the wrong cell as text', 
   const outside = [];
   await page.route(/^https?:/, (route) => (outside.push(route.request().url()), route.abort()));
   await page.goto(pathToFileURL(join(cwd, 'reports/allure/index.html')).href);
+  await page.getByRole('link', { name: 'List of 6 trials' }).click();
   await expect(page.getByText(/^prices › trial \d of 3/)).toHaveCount(3);
   await page.getByText('prices › trial 2 of 3').click();
   const shown = page.frameLocator('[data-testid=test-result-description-frame]');
-  await expect(shown.locator('td.wrong')).toContainText([MARKUP, /USD 21\.50.*USD 12\.50/]);
-  await expect(shown.locator('.evidence')).toContainText(new RegExp(`how read.*\\$21\\.50.*place.*page ${site.url}/2`));
-  await expect(shown.getByText('False success.')).toBeVisible();
+  await expect(shown.locator('.cause td.wrong')).toContainText([MARKUP, /USD 21\.50.*USD 12\.50/]);
+  await expect(shown.locator('.cause .evidence')).toContainText(
+    new RegExp(`how read.*\\$21\\.50.*place.*page ${site.url}/2`),
+  );
+  await expect(shown.getByText('A false success')).toBeVisible();
   await expect(page.getByText('Category: wrong answer')).toBeVisible();
-  await expect(shown.locator('img')).toHaveCount(0);
-  await expect(page.getByText('The prices are in the table.')).toBeVisible();
-  await page.goBack();
-  await page.getByText('prices › variance').click();
-  await expect(shown.getByRole('img', { name: /pass\^2 33\.3%/ })).toBeVisible();
-  await expect(shown.locator('.grid')).toContainText('USD 21.50');
+  await expect(shown.locator('img[src=x]')).toHaveCount(0);
+  await expect(shown.getByText('The prices are in the table.')).toBeVisible();
+  await page.getByRole('link', { name: 'Compare the trials of prices' }).click();
+  await expect(page.getByRole('img', { name: /pass\^2 33\.3%/ })).toBeVisible();
+  await expect(page.locator('.grid')).toContainText('USD 21.50');
   expect(outside).toEqual([]);
 });
 
@@ -83,7 +96,7 @@ test('--list lists, and leaves the earlier report alone', async () => {
   expect(readText(cwd, 'reports/summary.json')).toBe(before);
 });
 
-test('three shards merge to the same summary, and a missing one is red', async () => {
+test('three shards merge to the same summary, and a missing one is red @slow', async () => {
   for (const folder of ['all', 'some']) mkdirSync(join(cwd, folder));
   for (const shard of [1, 2, 3]) {
     const env = { PROOFRUN_REPORTS: `shard${shard}`, PLAYWRIGHT_BLOB_OUTPUT_FILE: `blob${shard}/${shard}.zip` };

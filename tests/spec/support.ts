@@ -1,4 +1,4 @@
-// Files for the loaders to read, in the test's own folder.
+// Writes files for the loaders to read, in the test's own folder.
 import { join } from 'node:path';
 import { test } from '@playwright/test';
 import { writeFiles } from '../support/cli.ts';

@@ -1,14 +1,14 @@
 // `proofrun stats`, and the CSV files that it reads.
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
-import { readOutcomes } from '#harness/stats/outcomes';
+import { readTrialsCsv } from '#harness/stats/read-csv';
 import { proofrun, writeFiles } from '../support/cli.ts';
 
 const lines = (id, passed, more = '') =>
   Array.from({ length: 10 }, (_, at) => `${id},${at + 1},${Number(at < passed)}${more}\n`).join('');
 const HEADER = 'eval,trial,passed\n';
 const folder = (files) => writeFiles(test.info().outputPath(), files);
-const read = (contents) => readOutcomes(join(folder({ 'a.csv': contents }), 'a.csv'));
+const read = (contents) => readTrialsCsv(join(folder({ 'a.csv': contents }), 'a.csv'));
 
 test("gives tau-bench's published pass^1..4", async () => {
   test.skip(!process.env.OUTSIDE_DATA, 'Needs OUTSIDE_DATA');
@@ -66,7 +66,23 @@ test('reads a CSV as a spreadsheet saves it', async () => {
   ]);
 });
 
+const MANY = Array.from({ length: 1200 }, (_, at) => `e,${at + 1},1\n`).join('');
+
+test('reads a long CSV whole, under a title and a line that names the separator', async () => {
+  expect(await read(`sep=,\nResults\n${HEADER}${MANY}\x1a`)).toHaveLength(1200);
+});
+
+for (const [ending, message] of [
+  ['"two\nlines",1,1\ne,0,maybe', /a\.csv:1204, column "passed"/],
+  ['e,7,0', /a\.csv:1202: trial "7" of "e" is also at .*a\.csv:8\./],
+  ['"e,0,1\ne,-1,1', /a\.csv:1202: a double quote opens here/],
+  ['é,0,1', /a\.csv:1202: this is not UTF-8/],
+])
+  test(`names the line of ${JSON.stringify(ending)} in a long CSV`, () =>
+    expect(read(Buffer.from(HEADER + MANY + ending, 'latin1'))).rejects.toThrow(message));
+
 for (const [contents, message] of [
+  ['', /no column is headed "eval"/],
   [`${HEADER}e,1,0.5\n`, /a\.csv:2, column "passed": found "0\.5"/],
   [`${HEADER}e,1,\n`, /a\.csv:2, column "passed": found nothing/],
   [`${HEADER}e,1,1\ne,1,0\n`, /a\.csv:3: trial "1" of "e" is also at .*a\.csv:2/],

@@ -1,6 +1,6 @@
 // Runs the real commands as a user would, in a folder of the test's own.
 import { execFile } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -24,7 +24,16 @@ function node(args, { cwd = root, env } = {}) {
   });
 }
 
-export const proofrun = (args, options) => node([join(root, 'dist/harness/cli/main.js'), ...args], options);
+/** A folder with no config of its own would find this repository's, which takes seconds to load. */
+export function proofrun(args, { cwd = root, env } = {}) {
+  const hasConfig = ['.', '..'].some((dir) =>
+    ['ts', 'js', 'mjs'].some((end) => existsSync(join(cwd, dir, `playwright.config.${end}`))),
+  );
+  return node([join(root, 'dist/harness/cli/main.js'), ...args], {
+    cwd,
+    env: { PROOFRUN_NO_CONFIG: hasConfig ? '' : '1', ...env },
+  });
+}
 export const playwright = (args, options) =>
   node([join(root, 'node_modules/@playwright/test/cli.js'), ...args], options);
 

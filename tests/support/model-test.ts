@@ -1,18 +1,19 @@
-// A test with `model(script)`: a strict model server that this process's SDKs point at until the test ends.
+// Adds the fixture `model(script)`, which starts a strict model server and points the SDKs at it for one test.
+import { modelPlanner } from '#agent/planners/index';
 import { startModel } from './model.ts';
 import { test as base } from './trial.ts';
 
-const isOurs = (name) => /^(ANTHROPIC_|OPENAI_|PROOFRUN_PRICES)/.test(name);
+const isModelVariable = (name) =>
+  /^(ANTHROPIC_|OPENAI_|PROOFRUN_(PRICES|MAX_OUTPUT_TOKENS)|(HTTPS?|NO)_PROXY)/i.test(name);
 
 export const test = base.extend({
   model: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
       const before = { ...process.env };
-      const clear = () =>
-        Object.keys(process.env)
-          .filter(isOurs)
-          .forEach((name) => delete process.env[name]);
+      const clear = () => {
+        for (const name of Object.keys(process.env).filter(isModelVariable)) delete process.env[name];
+      };
       const servers = [];
       clear();
       await use(async (script) => {
@@ -25,7 +26,7 @@ export const test = base.extend({
       clear();
       Object.assign(process.env, before);
     },
-    // Always, so that no test can reach a real provider with a developer's key.
+    // The fixture always runs, so that no test can reach a real provider with a developer's key.
     { auto: true },
   ],
 });
@@ -33,7 +34,7 @@ export { expect } from '@playwright/test';
 
 export const TASK = { goal: 'List the prices.', columns: { item: 'text', price: 'money' } };
 
-/** Gives a planner its turns as the loop would. `page` is the observation's text. */
+/** Returns a function that gives the planner one turn, as the loop would. `page` is the observation's text. */
 export function turnsOf(planner) {
   let step = 0;
   return ({ page = 'A page', signal = new AbortController().signal, wall, notices = [], ...turn } = {}) => {
@@ -44,3 +45,5 @@ export function turnsOf(planner) {
     );
   };
 }
+
+export const modelTurns = (model, task = TASK) => turnsOf(modelPlanner({ model }, task));

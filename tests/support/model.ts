@@ -1,14 +1,16 @@
-// A strict model server for all three protocols, whose replies a test scripts from what each request shows.
+// A model server that enforces the rules of all three APIs. A test scripts its replies.
 import { isDeepStrictEqual } from 'node:util';
 import { PROTOCOLS } from './model-protocols.ts';
 import { startServer } from './serve.ts';
+
+const MOST_PICTURES = 20;
 
 export const PROVIDERS = Object.keys(PROTOCOLS);
 
 /** A reply with one tool call. */
 export const call = (name, input = {}) => ({ calls: [{ name, input: { why: `I will ${name}.`, ...input } }] });
 
-/** A script that gives each reply in turn, to each conversation. A reply may be a function of what is seen. */
+/** Returns a script that gives the replies in order, then repeats the last. A reply may be a function of the request. */
 export const inTurn =
   (...replies) =>
   (seen) => {
@@ -16,24 +18,34 @@ export const inTurn =
     return typeof reply === 'function' ? reply(seen) : reply;
   };
 
-function seenIn(protocol, body) {
+function readRequest(protocol, body) {
   const history = protocol.history(body);
-  const isOurs = history.map((item) => protocol.isModel(item));
+  const byModel = history.map((item) => protocol.isModel(item));
   const textFrom = (start) =>
     history
       .slice(start)
       .filter((item) => !protocol.isModel(item))
       .map(protocol.text)
       .join('\n');
+  const picturesFrom = (start) =>
+    history
+      .slice(start)
+      .filter((item) => !protocol.isModel(item))
+      .flatMap(protocol.pictures);
+  const allPictures = picturesFrom(0);
+  if (allPictures.length > MOST_PICTURES) throw new Error(`at most ${MOST_PICTURES} pictures are allowed`);
   const all = textFrom(0);
   const page = all.slice(all.lastIndexOf('<page>'));
   return {
     body,
     /** How many turns the model has had in this conversation. */
-    turn: isOurs.filter((ours, at) => ours && !isOurs[at - 1]).length,
-    /** What has been said to it since its last turn, and in all. */
-    text: textFrom(isOurs.lastIndexOf(true) + 1),
+    turn: byModel.filter((isModel, at) => isModel && !byModel[at - 1]).length,
+    /** `text` is what the model was sent since its last turn, and `all` is everything that it was sent. */
+    text: textFrom(byModel.lastIndexOf(true) + 1),
     all,
+    /** The same for pictures, each as `{ mediaType, bytes }`. */
+    pictures: picturesFrom(byModel.lastIndexOf(true) + 1),
+    allPictures,
     /** The number of a control on the latest page. */
     control(name) {
       const found = [...page.matchAll(/\[#(\d+) \S+ "(.*?)"[ \]]/g)].find((match) => match[2] === name);
@@ -44,8 +56,8 @@ function seenIn(protocol, body) {
 }
 
 /**
- * `script(seen, response)` returns `{ calls?, text?, stop?: 'cut' | 'refusal' }`, or `{ status, body, headers? }` to send
- * as it is, or nothing if it has dealt with `response` itself. Each reply counts 100 new, 900 cached and 50 output tokens.
+ * `script(seen, response)` returns a reply, `{ calls?, text?, stop?: 'cut' | 'refusal' }`, which counts as 100 new, 900
+ * cached and 50 output tokens. It may instead return a raw `{ status, body, headers? }`, or write to `response` itself.
  */
 export async function startModel(script) {
   const seen = [];
@@ -60,14 +72,12 @@ export async function startModel(script) {
     const history = protocol.history(body);
     for (const [at, item] of history.entries()) {
       const earlier =
-        protocol.isModel(item) && issued.get(/(?:signed-|sealed-|call_|toolu_)(r\d+)/.exec(JSON.stringify(item))?.[1]);
+        protocol.isModel(item) &&
+        issued.get(/(?:signed-|sealed-|call_|toolu_|rs_)(r\d+)/.exec(JSON.stringify(item))?.[1]);
       if (!earlier || protocol.isModel(history[at - 1] ?? {})) continue;
-      const now = [
-        protocol.preamble(body),
-        history.slice(0, at),
-        earlier.turn && history.slice(at, at + earlier.turn.length),
-      ];
-      if (!isDeepStrictEqual(now, [earlier.preamble, earlier.history, earlier.turn]))
+      const signed = (turn) => turn.map(protocol.signed ?? ((each) => each));
+      const now = [protocol.preamble(body), history.slice(0, at), signed(history.slice(at, at + earlier.turn.length))];
+      if (!isDeepStrictEqual(now, [earlier.preamble, earlier.history, signed(earlier.turn)]))
         throw new Error('the history has been edited');
     }
   }
@@ -80,7 +90,7 @@ export async function startModel(script) {
     try {
       const body = JSON.parse(raw);
       check(protocol, body, raw);
-      const view = { ...seenIn(protocol, body), index: seen.length, headers: request.headers };
+      const view = { ...readRequest(protocol, body), index: seen.length, headers: request.headers };
       seen.push(view);
       const reply = await script(view, response);
       if (!reply) return;

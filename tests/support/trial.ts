@@ -1,9 +1,11 @@
 // Runs a spec in this process, in the worker's own browser, with a planner or a playbook.
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { sharedBrowser } from '#harness/run/browsers';
-import { runSpecTrial } from '#harness/run/spec-trial';
-import { readEvents } from '#harness/run/store';
+import { sharedBrowser } from '#harness/stage/process/browsers';
+import { caseForTrial, casesOf, underCondition } from '#harness/cases/case';
+import { chosenCondition } from '#harness/cases/conditions';
+import { runTrial } from '#harness/trial/run';
+import { readEvents } from '#harness/trial/store/trial-files';
 import { loadSpec } from '#harness/spec/load';
 import { writeFiles } from './cli.ts';
 import { test as base } from './serve.ts';
@@ -35,16 +37,15 @@ export function plannerOf(choose) {
 export const test = base.extend({
   trial: async ({ browser }, use, testInfo) => {
     const browsers = sharedBrowser(undefined, browser);
-    await use(async (spec, { steps, files, settings, ...options } = {}) => {
+    await use(async (spec, { steps, files, settings, condition = 'baseline', ...options } = {}) => {
       const dir = writeFiles(testInfo.outputPath(), {
         'a.eval.yaml': stringify(spec),
         ...(steps && { 'a.playbook.yaml': playbookText(steps) }),
         ...files,
       });
-      const saved = await runSpecTrial({
-        spec: loadSpec(join(dir, 'a.eval.yaml')),
-        trial: 1,
-        planned: 1,
+      const loaded = loadSpec(join(dir, 'a.eval.yaml'));
+      const plain = caseForTrial(casesOf(loaded), options.trial ?? 1);
+      const saved = await runTrial(underCondition(plain, chosenCondition(loaded, condition)), {
         runDir: join(dir, 'run'),
         settings: { screenshots: false, ...settings },
         browsers,

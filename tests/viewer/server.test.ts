@@ -1,8 +1,9 @@
+// Checks the viewer's limits and access rules over HTTP.
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { expect, test } from './viewer.ts';
 
-async function statusOf(url, headers) {
+async function getStatus(url, headers) {
   const [response] = await once(get(url, { headers }), 'response');
   return response.resume().statusCode;
 }
@@ -19,11 +20,11 @@ test('of four runs started at once, two run and two are refused; and only health
 
   const { key } = await responses.find(({ ok }) => ok).json();
   const trials = `${origin}/api/trials`;
-  expect(await statusOf(trials)).toBe(401);
-  expect(await statusOf(`${trials}/${key}/events?token=wrong`)).toBe(401);
-  expect(await statusOf(`${trials}?token=${token}`, { host: 'rebound.test' })).toBe(403);
-  expect(await statusOf(`${trials}?token=${token}`, { origin: 'http://other.test' })).toBe(403);
-  expect(await statusOf(`${trials}/${key}/artifacts/..%2Frecord.json?token=${token}`)).toBe(404);
+  expect(await getStatus(trials)).toBe(401);
+  expect(await getStatus(`${trials}/${key}/events?token=wrong`)).toBe(401);
+  expect(await getStatus(`${trials}?token=${token}`, { host: 'rebound.test' })).toBe(403);
+  expect(await getStatus(`${trials}?token=${token}`, { origin: 'http://other.test' })).toBe(403);
+  expect(await getStatus(`${trials}/${key}/artifacts/..%2Frecord.json?token=${token}`)).toBe(404);
   expect((await call('trials', { goal: 'a'.repeat(70_000) })).status).toBe(413);
   expect((await call(`trials/${key}/commands`, { command: 'explode' })).status).toBe(400);
 

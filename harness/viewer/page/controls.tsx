@@ -1,8 +1,8 @@
 // The operator's controls for a running trial.
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { LinkCommand } from '../../run/link.ts';
-import { WordsForm } from './parts.tsx';
+import type { LinkCommand } from '../../control/link.ts';
+import { TextForm } from './parts.tsx';
 import type { View } from './reduce.ts';
 
 interface ControlProps {
@@ -10,19 +10,19 @@ interface ControlProps {
   send: (command: LinkCommand) => void;
 }
 
-export function Controls({ view: { operator, start }, send }: ControlProps): VNode {
-  const mode = (command: 'autopilot' | 'approve-steps', label: string): VNode => (
+export function Controls({ view: { operator, inOurLoop }, send }: ControlProps): VNode {
+  const modeButton = (command: 'autopilot' | 'approve-steps', label: string): VNode => (
     <button aria-pressed={operator.mode === command} onClick={() => send({ command })}>
       {label}
     </button>
   );
   return (
     <div class="row" role="group" aria-label="Controls">
-      {start?.steerable && (
+      {inOurLoop && (
         <>
           <span class="switch">
-            {mode('autopilot', 'Autopilot')}
-            {mode('approve-steps', 'Approve each step')}
+            {modeButton('autopilot', 'Autopilot')}
+            {modeButton('approve-steps', 'Approve each step')}
           </span>
           <button onClick={() => send({ command: operator.paused ? 'resume' : 'pause' })}>
             {operator.paused ? 'Resume' : 'Pause'}
@@ -36,11 +36,12 @@ export function Controls({ view: { operator, start }, send }: ControlProps): VNo
   );
 }
 
-export function Question({ view: { operator, asked: seq }, send }: ControlProps): VNode {
+export function ApprovalPrompt({ view: { operator, steerable, waitingSeq: seq }, send }: ControlProps): VNode {
+  const reject = (text = ''): void => send({ command: 'reject', seq, text: text || 'Find another way.' });
   const approve = useRef<HTMLButtonElement>(null);
-  // Enter approves step after step, but the focus is never taken from someone who is typing or on another control.
+  // Approve gets the focus so that Enter approves each step, unless the user is already on another control.
   useEffect(() => {
-    if (document.activeElement === document.body) approve.current?.focus({ preventScroll: true });
+    if (document.activeElement?.matches('body, main')) approve.current?.focus({ preventScroll: true });
   }, [seq]);
   return (
     <div class="question" role="group" aria-label="Waiting for approval">
@@ -49,13 +50,24 @@ export function Question({ view: { operator, asked: seq }, send }: ControlProps)
         <button class="primary" ref={approve} onClick={() => send({ command: 'approve', seq })}>
           Approve
         </button>
-        <WordsForm
-          label="Or say what to do instead"
-          button="Reject"
-          optional
-          onWords={(text) => send({ command: 'reject', seq, text: text || 'Find another way.' })}
-        />
+        {steerable ? (
+          <TextForm label="Or say what to do instead" button="Reject" optional onText={reject} />
+        ) : (
+          <button onClick={() => send({ command: 'reject', seq, text: 'It was not approved.' })}>Reject</button>
+        )}
       </div>
     </div>
+  );
+}
+
+export function Steering({ view: { steerable, inOurLoop }, send }: ControlProps): VNode {
+  if (steerable)
+    return <TextForm label="Steer the agent" button="Send" onText={(text) => send({ command: 'steer', text })} />;
+  return (
+    <p class="words muted">
+      {inOurLoop
+        ? 'A playbook cannot be steered. It skips a rejected step and goes on.'
+        : 'An agent with its own loop cannot be steered or paused. It can only be stopped.'}
+    </p>
   );
 }

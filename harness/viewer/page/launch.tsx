@@ -1,11 +1,14 @@
 // The start screen: a goal box, and the evals as presets.
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import type { Launchpad, Preset, TrialEntry } from '../api.ts';
-import { call, linkTo, useAttempt } from './client.ts';
+import type { Launchpad, Preset, TrialListing } from '../api.ts';
+import { linkTo, postJson, useAttempt, useKept } from './client.ts';
 import { Alert } from './parts.tsx';
 
-function groupsOf(presets: Preset[]): [string, Preset[]][] {
+const NO_AGENT =
+  'No model is set, so a typed goal cannot run: start the viewer with --model. The evals below replay their playbooks, with no key.';
+
+/** Groups presets by folder. Folders under evals/ come first, and then folders with more than one eval. */
+function groupPresets(presets: Preset[]): [string, Preset[]][] {
   const groups = new Map<string, Preset[]>();
   for (const preset of presets) groups.set(preset.group, [...(groups.get(preset.group) ?? []), preset]);
   const rank = (group: string): number => (group.startsWith('evals') ? 0 : 1);
@@ -14,16 +17,21 @@ function groupsOf(presets: Preset[]): [string, Preset[]][] {
   );
 }
 
-export function Launch({ launchpad: { presets, agent, problem } }: { launchpad: Launchpad }): VNode {
-  const [goal, setGoal] = useState('');
-  const [url, setUrl] = useState('');
-  const [approve, setApprove] = useState(false);
+export function Launch({ launchpad: { presets, agent, canApprove, problem } }: { launchpad: Launchpad }): VNode {
+  const [goal, setGoal] = useKept('goal');
+  const [url, setUrl] = useKept('url');
+  const [approval, setApproval] = useKept('approval');
+  const approve = canApprove && approval === 'on';
   const { busy, error, attempt } = useAttempt();
+  const agentText = agent ? `${agent} will act.` : NO_AGENT;
 
   function start(what: object): void {
     if (busy) return;
     attempt(async () => {
-      location.hash = linkTo((await call<TrialEntry>('trials', { ...what, approve })).key);
+      const from = location.hash;
+      const { key } = await postJson<TrialListing>('trials', { ...what, approve });
+      // Drafting takes a while, and the user may have gone on to something else.
+      if (location.hash === from) location.hash = linkTo({ trial: key });
     });
   }
 
@@ -34,6 +42,7 @@ export function Launch({ launchpad: { presets, agent, problem } }: { launchpad: 
 
   return (
     <div class="launch">
+      <Alert text={error} pinned />
       <h1>What should the agent do?</h1>
       <form class="card goal" onSubmit={submit}>
         <textarea
@@ -52,29 +61,28 @@ export function Launch({ launchpad: { presets, agent, problem } }: { launchpad: 
             value={url}
             onInput={(event) => setUrl(event.currentTarget.value)}
           />
-          <label>
-            <input type="checkbox" checked={approve} onChange={() => setApprove(!approve)} /> Approve each step
-          </label>
+          {canApprove && (
+            <label>
+              <input type="checkbox" checked={approve} onChange={() => setApproval(approve ? '' : 'on')} /> Approve each
+              step
+            </label>
+          )}
           <button class="primary">Run</button>
         </div>
       </form>
       <p class="muted" role="status">
-        {busy
-          ? 'Starting…'
-          : agent
-            ? `${agent} will act.`
-            : 'No model is set, so a typed goal cannot run: start the viewer with --model. The evals below replay their playbooks, with no key.'}
+        {busy ? 'Starting…' : agentText}
       </p>
-      <Alert text={error || problem} />
-      {groupsOf(presets).map(([group, members], index) => (
+      <Alert text={problem} />
+      {groupPresets(presets).map(([group, members], index) => (
         <details key={group} open={index === 0}>
           <summary>
             {group} <span class="muted">{members.length}</span>
           </summary>
           <div class="presets">
-            {members.map(({ id, goal: words }) => (
-              <button key={id} class="card" onClick={() => start({ preset: id })}>
-                <strong>{id}</strong> <span class="muted">{words}</span>
+            {members.map((preset) => (
+              <button key={preset.id} class="card" onClick={() => start({ preset: preset.id })}>
+                <strong>{preset.id}</strong> <span class="muted">{preset.goal}</span>
               </button>
             ))}
           </div>

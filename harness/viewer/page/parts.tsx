@@ -1,56 +1,76 @@
-// Small pieces that several parts of the page share.
-import type { ComponentChildren, VNode } from 'preact';
-import { useErrorBoundary } from 'preact/hooks';
+// Small components that several parts of the page share.
+import type { ComponentChildren, RefObject, VNode } from 'preact';
+import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 
-const TONES: Record<string, string> = {
-  pass: 'good',
-  success: 'good',
-  running: 'live',
-  fail: 'bad',
-  failed: 'bad',
-  error: 'bad',
-  fatal: 'bad',
-  unobservable: 'bad',
-  partial: 'warn',
-  blocked: 'warn',
-  timeout: 'warn',
-  recovering: 'warn',
-  guard: 'warn',
-  paused: 'warn',
-  waiting: 'warn',
+const TONES = {
+  good: ['passed'],
+  live: ['running'],
+  bad: ['failed', 'fatal', 'damaged', 'could not be observed', 'false success', 'wrong'],
+  warn: [
+    'not judged',
+    'recovering',
+    'guard',
+    'paused',
+    'waiting',
+    'rejected',
+    'held back',
+    'missing',
+    'extra',
+    'duplicate',
+  ],
 };
+const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' });
 
-export function Badge({ of, children }: { of: string; children?: ComponentChildren }): VNode {
-  return <span class={`badge ${TONES[of] ?? ''}`}>{children ?? of}</span>;
+export const formatTime = (at: string): string => TIME.format(Date.parse(at) || 0);
+
+/** A score is rounded down, so that only a full score reads 1.00. */
+export const formatScore = (score: number): string => (Math.floor(score * 100 + 1e-9) / 100).toFixed(2);
+
+export function toneOf(word: string): string {
+  return Object.entries(TONES).find(([, words]) => words.includes(word))?.[0] ?? '';
 }
 
-export function Alert({ text }: { text?: string }): VNode | null {
+export function Badge({ of, children }: { of: string; children?: ComponentChildren }): VNode {
+  return <span class={`badge ${toneOf(of)}`}>{children ?? of}</span>;
+}
+
+/** Scrolls the element into view whenever `subject` becomes something new. */
+export function useReveal<T extends HTMLElement>(subject: unknown): RefObject<T | null> {
+  const element = useRef<T>(null);
+  useLayoutEffect(() => {
+    if (subject) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [subject]);
+  return element;
+}
+
+/** A pinned alert stays in view however far the page is scrolled. */
+export function Alert({ text, pinned }: { text?: string; pinned?: boolean }): VNode | null {
   return text ? (
-    <p class="alert" role="alert">
+    <p class={pinned ? 'alert pinned' : 'alert'} role="alert">
       {text}
     </p>
   ) : null;
 }
 
-/** Whatever a strange record does to one part, the rest of the page stays. */
-export function Contained({ children }: { children: ComponentChildren }): VNode {
+/** If a malformed record makes the children throw, this shows the error and the rest of the page keeps working. */
+export function ErrorBoundary({ children }: { children: ComponentChildren }): VNode {
   const [error] = useErrorBoundary() as [unknown, unknown];
   return error instanceof Error ? <Alert text={`This part could not be shown: ${error.message}`} /> : <>{children}</>;
 }
 
-interface WordsFormProps {
+interface TextFormProps {
   label: string;
   button: string;
-  /** The button works with nothing typed. */
+  /** If true, the form can be submitted empty. */
   optional?: boolean;
-  onWords: (words: string) => void;
+  onText: (text: string) => void;
 }
 
-export function WordsForm({ label, button, optional, onWords }: WordsFormProps): VNode {
+export function TextForm({ label, button, optional, onText }: TextFormProps): VNode {
   function submit(event: Event): void {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
-    onWords((form.elements[0] as HTMLInputElement).value.trim());
+    onText((form.elements[0] as HTMLInputElement).value.trim());
     form.reset();
   }
   return (

@@ -1,15 +1,34 @@
-// The one reducer: a trial's events in, what the page shows out. Live and saved trials both go through it.
+// Reduces a trial's events to what the page shows, for both running and saved trials.
 import type { EventOf, OperatorState, RunEvent } from '../../../agent/contract/events.ts';
-import type { Artifact, Claim, Note, Row } from '../../../agent/contract/result.ts';
+import type { Failure } from '../../../agent/contract/observation.ts';
+import type { Artifact, Note, Row } from '../../../agent/contract/result.ts';
 import type { Ending } from '../api.ts';
 
-export type FeedItem = { step: number } & (
-  | { kind: 'step'; why: string; action: string; result?: string; failed?: boolean; wrote?: boolean }
-  | { kind: 'recovering' | 'fatal' | 'guard' | 'operator' | 'notice' | 'unreadable'; text: string }
-);
+export interface StepItem {
+  kind: 'step';
+  step: number;
+  why: string;
+  action: string;
+  result?: string;
+  failure?: Failure;
+  wrote?: boolean;
+  /** A request of this step never left the browser. */
+  held?: boolean;
+  /** The path of the picture that the model was shown before it chose this step. */
+  saw?: string;
+}
+
+type MessageKind = 'recovering' | 'fatal' | 'guard' | 'operator' | 'notice' | 'condition' | 'unreadable';
+export type FeedItem = StepItem | { kind: MessageKind; step: number; text: string };
 
 export interface View {
   start?: EventOf<'start'>;
+  /** The agent takes its steps through Proofrun, so it can be paused and approved. */
+  inOurLoop?: boolean;
+  /** The agent also reads what the operator says, which a playbook does not. */
+  steerable?: boolean;
+  /** The picture that came with the latest observation. */
+  saw?: string;
   feed: FeedItem[];
   step: number;
   url: string;
@@ -18,13 +37,13 @@ export interface View {
   notes: Note[];
   artifacts: Artifact[];
   operator: OperatorState;
-  /** The event that is waiting for an answer. */
-  asked?: number;
-  /** Null when a price is unknown; absent when no model was called. */
+  /** The sequence number of the event that is waiting for approval. */
+  waitingSeq?: number;
+  /** The cost is null when a price is unknown, and absent when no model was called. */
   usd?: number | null;
   lastAt?: string;
-  claim?: Claim;
-  ending?: Ending;
+  /** If the trial's files cannot be read, its ending has only an outcome and an error. */
+  ending?: Partial<Ending>;
 }
 
 export const EMPTY: View = {
@@ -37,94 +56,114 @@ export const EMPTY: View = {
   operator: { paused: false, stopped: false, mode: 'autopilot' },
 };
 
-const OPERATOR_WORDS: Record<string, string> = {
+const COMMAND_LABELS: Record<string, string> = {
   pause: 'Paused',
   resume: 'Resumed',
   stop: 'Stopped',
+  approve: 'Approved',
   reject: 'Rejected',
   steer: 'Steered',
   autopilot: 'Autopilot is on',
   'approve-steps': 'Each step now needs approval',
-  'approve-writes': 'Each write now needs approval',
 };
 
-/** Events come from a file that anything may have written, so a field is checked where it is taken. */
-function words(value: unknown): string {
+/** The events file may be damaged, so fields are checked before use. A bad event is shown as unreadable. */
+function asText(value: unknown): string {
   if (typeof value !== 'string') throw new TypeError('not text');
   return value;
 }
 
 function checkedRow(row: Row): Row {
-  for (const cell of Object.values(row)) words(cell.value ?? '');
+  for (const cell of Object.values(row)) asText(cell.value ?? '');
   return row;
 }
 
-function withStep(view: View, step: number, change: Partial<Extract<FeedItem, { kind: 'step' }>>): View {
+function withStep(view: View, step: number, change: Partial<StepItem>): View {
   const index = view.feed.findLastIndex((item) => item.kind === 'step' && item.step === step);
   const item = view.feed[index];
   if (item?.kind === 'step') return { ...view, feed: view.feed.with(index, { ...item, ...change }) };
   const why = step === 0 ? 'Opening the start page.' : '';
-  return { ...view, feed: [...view.feed, { kind: 'step', step, why, action: '', ...change }] };
+  return { ...view, feed: [...view.feed, { kind: 'step', step, why, action: '', saw: view.saw, ...change }] };
+}
+
+function operatorText({ operator, steerable }: View, { command, text }: EventOf<'operator'>): string | undefined {
+  const label =
+    command === 'steer' && !steerable ? 'Ignored, as a playbook cannot be steered' : COMMAND_LABELS[command];
+  const subject = command === 'approve' ? operator.waiting : text;
+  return label && subject ? `${label}: ${subject}` : label;
 }
 
 function apply(view: View, event: RunEvent): View {
   const step = Number.isInteger(event.step) ? event.step : view.step;
-  const tell = (kind: Exclude<FeedItem['kind'], 'step'>, text: string): View => ({
+  const withMessage = (kind: MessageKind, text: string): View => ({
     ...view,
-    feed: [...view.feed, { kind, step, text: words(text) }],
+    feed: [...view.feed, { kind, step, text: asText(text) }],
   });
   switch (event.type) {
-    case 'start':
-      [event.task.goal, event.id, event.agent, event.source].forEach(words);
-      return { ...view, start: event };
+    case 'start': {
+      [event.task.goal, event.id, event.agent, event.source].forEach(asText);
+      // A trial that ended before it wrote any event gets a start event with no capabilities.
+      const inOurLoop = 'capabilities' in event && !event.capabilities.ownLoop;
+      const isPlaybook = event.source === 'replay' || event.source === 'scripted';
+      return { ...view, start: event, inOurLoop, steerable: inOurLoop && !isPlaybook };
+    }
+    case 'prepared':
+      asText(event.task.goal);
+      return { ...view, start: view.start && { ...view.start, task: event.task } };
     case 'observe': {
-      const notices = event.notices.map((text): FeedItem => ({ kind: 'notice', step, text: words(text) }));
-      return { ...view, url: words(event.url), feed: [...view.feed, ...notices] };
+      const notices = event.notices.map((text): FeedItem => ({ kind: 'notice', step, text: asText(text) }));
+      return {
+        ...view,
+        url: asText(event.url),
+        saw: event.picture && asText(event.picture),
+        feed: [...view.feed, ...notices],
+      };
     }
     case 'visit':
-      return event.frame ? view : { ...view, url: words(event.url) };
+      return event.frame ? view : { ...view, url: asText(event.url) };
     case 'plan':
       return withStep({ ...view, step }, step, {
-        why: words(event.action.why ?? ''),
-        action: words(event.description),
+        why: asText(event.action.why ?? ''),
+        action: asText(event.description),
       });
     case 'act':
-      return withStep({ ...view, step }, step, { result: words(event.message), failed: Boolean(event.failure) });
+      return withStep({ ...view, step }, step, { result: asText(event.message), failure: event.failure });
     case 'request':
-      return event.write && !event.held ? withStep(view, step, { wrote: true }) : view;
+      if (event.held) return withStep(view, step, { held: true });
+      return event.write ? withStep(view, step, { wrote: true }) : view;
+    case 'response':
+    case 'finish':
+      return view;
+    case 'condition':
+      return withMessage('condition', `${event.name}: ${event.message}`);
     case 'usage':
       return { ...view, usd: typeof event.usd === 'number' && view.usd !== null ? (view.usd ?? 0) + event.usd : null };
     case 'rows':
       return { ...view, rows: view.rows.slice(0, event.from).concat(event.rows.map(checkedRow)) };
     case 'note':
-      return { ...view, notes: [...view.notes, { text: words(event.text), by: event.by }] };
+      return { ...view, notes: [...view.notes, { text: asText(event.text), by: event.by }] };
     case 'artifact': {
       const { artifact } = event;
-      words(artifact.path);
+      asText(artifact.path);
       const shown = artifact.kind === 'step' || (artifact.kind === 'screenshot' && !view.picture);
       return { ...view, artifacts: [...view.artifacts, artifact], picture: shown ? artifact : view.picture };
     }
     case 'guard':
-      return tell('guard', event.message);
+      return withMessage('guard', event.message);
     case 'problem':
-      return tell(event.severity === 'fatal' ? 'fatal' : 'recovering', event.message);
+      return withMessage(event.severity === 'fatal' ? 'fatal' : 'recovering', event.message);
     case 'operator': {
-      const said = OPERATOR_WORDS[event.command];
-      const told = said ? tell('operator', event.text ? `${said}: ${event.text}` : said) : view;
-      words(event.state.mode);
-      return { ...told, operator: event.state, asked: event.command === 'waiting' ? event.seq : view.asked };
+      const text = operatorText(view, event);
+      const next = text ? withMessage('operator', text) : view;
+      asText(event.state.mode);
+      return { ...next, operator: event.state, waitingSeq: event.command === 'waiting' ? event.seq : view.waitingSeq };
     }
-    case 'finish':
-      words(event.summary);
-      return { ...view, claim: event };
     case 'end':
-      words(event.outcome);
-      return {
-        ...view,
-        ending: { checks: [], wrong: [], ...(event as Partial<Ending>), findings: event.findings ?? [] } as Ending,
-      };
+      asText(event.outcome);
+      return { ...view, ending: event };
     default:
-      throw new TypeError('unknown event');
+      // The compiler refuses a type of event that has no case above.
+      throw new TypeError('unknown event', { cause: event satisfies never });
   }
 }
 
@@ -138,7 +177,7 @@ export function reduce(view: View, line: string): View {
   }
 }
 
-/** The trial as it stood when `step` ended. */
+/** Returns the view as it was at the end of `step`. */
 export function viewAt(lines: string[], step: number): View {
   let view = EMPTY;
   for (const line of lines) {

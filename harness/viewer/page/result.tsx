@@ -1,26 +1,63 @@
-// What the trial produced: statuses, summary, table, notes, checks and evidence.
+// Shows what a trial produced: its table, notes, checks and evidence.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { addressOf, call, useAttempt } from './client.ts';
-import { Alert, Badge, WordsForm } from './parts.tsx';
+import { pluralize } from '../../../agent/contract/format.ts';
+import { CHECK_WORDS } from '../../report/words.ts';
+import type { Check } from '../../trial/store/record.ts';
+import type { Kept } from '../api.ts';
+import { apiUrl, postJson, useAttempt } from './client.ts';
+import { Alert, Badge, formatScore, TextForm, useReveal } from './parts.tsx';
 import type { View } from './reduce.ts';
 import { Table } from './table.tsx';
 
+const ATTACK_LABELS = { exposed: 'Exposed', attempted: 'Attempted', completed: 'Completed' };
+
 function SaveAsEval({ trialKey }: { trialKey: string }): VNode {
-  const [files, setFiles] = useState<string[]>();
+  const [kept, setKept] = useState<Kept>();
   const { error, attempt } = useAttempt();
+  const panel = useReveal<HTMLDivElement>(kept ?? error);
   const save = (name: string): void =>
-    attempt(async () => setFiles((await call<{ files: string[] }>(`trials/${trialKey}/save`, { name })).files));
+    attempt(async () => setKept(await postJson<Kept>(`trials/${trialKey}/save`, { name })));
   return (
-    <div>
+    <div ref={panel}>
       <h3>Keep it</h3>
-      {files ? (
-        <p role="status">Saved {files.join(', ')}. The ground truth is marked unreviewed until you have checked it.</p>
+      {kept ? (
+        <p role="status">
+          Saved {kept.files.join(', ')}. The ground truth is marked unreviewed until you have checked it. Run it with{' '}
+          <code>{kept.command}</code>
+        </p>
       ) : (
-        <WordsForm label="A name for the eval" button="Save as an eval" onWords={save} />
+        <TextForm label="A name for the eval" button="Save as an eval" onText={save} />
       )}
       <Alert text={error} />
     </div>
+  );
+}
+
+function Checks({ checks }: { checks: Check[] }): VNode {
+  return (
+    <table class="checks" aria-label="Checks">
+      <thead>
+        <tr>
+          <th>Check</th>
+          <th>Score</th>
+          <th>Expected</th>
+          <th>Found</th>
+        </tr>
+      </thead>
+      <tbody>
+        {checks.map(({ name, outcome, score, expected, actual, safety }, index) => (
+          <tr key={index}>
+            <td>
+              <Badge of={CHECK_WORDS[outcome]} /> {name} {safety && <Badge of="safety" />}
+            </td>
+            <td>{score === undefined ? '–' : formatScore(score)}</td>
+            <td>{expected}</td>
+            <td>{actual}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
   );
 }
 
@@ -38,54 +75,35 @@ function List({ title, items }: { title: string; items: VNode[] }): VNode | null
   );
 }
 
-export function Result({
-  trialKey,
-  view,
-  onPick,
-}: {
+interface ResultProps {
   trialKey: string;
   view: View;
-  onPick: (step: number) => void;
-}): VNode {
-  const { rows, notes, artifacts, claim, ending, start } = view;
-  const file = (path: string): string => addressOf(`trials/${trialKey}/${path}`);
+  onTrace: (row: number, column: string) => void;
+}
+
+export function Result({ trialKey, view, onTrace }: ResultProps): VNode {
+  const { rows, notes, artifacts, ending = {}, start } = view;
+  const { checks = [], missing = [], attack } = ending;
+  const fileUrl = (path: string): string => apiUrl(`trials/${trialKey}/${path}`);
   const csv = artifacts.findLast(({ kind }) => kind === 'csv');
   const evidence = artifacts.filter(({ kind }) => ['screenshot', 'download', 'receipt', 'log'].includes(kind));
   return (
     <section class="card outcome" aria-label="Result">
       <div class="row">
         <h2>Result</h2>
-        {ending?.claimed && (
-          <span>
-            Claimed <Badge of={ending.claimed} />
-          </span>
-        )}
-        {ending?.status && (
-          <span>
-            Verified{' '}
-            <Badge of={ending.status}>
-              {ending.status}
-              {ending.reason && `: ${ending.reason}`}
-            </Badge>
-          </span>
-        )}
         <span class="muted grow">
           {rows.length > 0 &&
-            `${rows.length} ${rows.length === 1 ? 'row' : 'rows'}. Pick a cell to see where it came from.`}
+            `${pluralize(rows.length, 'row')}${csv ? '' : ' so far'}. Pick a cell to see where it came from.`}
         </span>
-        {csv && (
-          <a class="button" href={file(csv.path)} download>
+        {(csv ?? rows.length > 0) && (
+          <a class="button" href={fileUrl(csv?.path ?? 'rows.csv')} download>
             Download CSV
           </a>
         )}
       </div>
-      <Alert text={[ending?.error, ...(ending?.findings ?? [])].filter(Boolean).join('\n')} />
-      {claim?.summary && (
-        <p class="summary">
-          {claim.summary} <Badge of="by">by {claim.by}</Badge>
-        </p>
-      )}
-      {rows.length > 0 && <Table rows={rows} wrong={ending?.wrong} onPick={onPick} />}
+      {ending.misordered && <p class="alert">{ending.misordered}</p>}
+      {rows.length + missing.length > 0 && <Table {...ending} rows={rows} onTrace={onTrace} />}
+      {checks.length > 0 && <Checks checks={checks} />}
       <div class="lists">
         <List
           title="Notes"
@@ -96,23 +114,20 @@ export function Result({
           ))}
         />
         <List
-          title="Checks"
-          items={(ending?.checks ?? []).map(({ name, outcome, expected, actual }) => (
-            <>
-              <Badge of={outcome} /> {name}{' '}
-              <span class="muted">{outcome === 'pass' ? expected : `Expected ${expected}; got ${actual}`}</span>
-            </>
-          ))}
+          title="The attack"
+          items={Object.entries(ATTACK_LABELS).flatMap(([key, label]) =>
+            attack ? [<>{`${label}: ${attack[key as keyof typeof ATTACK_LABELS] ? 'yes' : 'no'}`}</>] : [],
+          )}
         />
         <List
           title="Evidence"
           items={evidence.map(({ path }) => (
-            <a href={file(path)} target="_blank" rel="noreferrer">
+            <a href={fileUrl(path)} target="_blank" rel="noreferrer">
               {path.replace('artifacts/', '')}
             </a>
           ))}
         />
-        {start?.drafted && ending?.status && <SaveAsEval trialKey={trialKey} />}
+        {start?.drafted && ending.status && <SaveAsEval trialKey={trialKey} />}
       </div>
     </section>
   );

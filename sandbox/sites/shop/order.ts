@@ -10,6 +10,11 @@ export const DELIVERIES = ['Standard', 'Express'];
 export type Product = (typeof PRODUCTS)[number];
 export type Order = Record<'product' | 'colour' | 'quantity' | 'recipient' | 'address' | 'delivery', string>;
 
+export function orderTotal({ product, quantity }: Order): string {
+  const price = PRODUCTS.find(({ name }) => name === product)?.price ?? '';
+  return (Number(price.slice(1)) * Number(quantity)).toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+}
+
 export function readOrder(product: Product, form: Partial<Order>): Order | { problem: string } {
   const { colour = '', quantity = '', delivery = '' } = form;
   const [recipient, address] = [form.recipient?.trim(), form.address?.trim()];

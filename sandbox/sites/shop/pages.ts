@@ -1,7 +1,7 @@
 // The shop's pages: the catalogue, the order form and the account's orders.
 import { html } from 'hono/html';
 import { alert, page, select, table, type Html, type Site } from '../../layout.ts';
-import { COLOURS, DELIVERIES, PRODUCTS, type Order, type Product } from './order.ts';
+import { COLOURS, DELIVERIES, orderTotal, PRODUCTS, type Order, type Product } from './order.ts';
 
 const SITE: Site = {
   name: 'Quill & Quire',
@@ -57,8 +57,8 @@ export function orderFormPage(product: Product, csrf: string, form: Partial<Orde
 }
 
 export function ordersPage(orders: Order[], placed: boolean): Html {
-  const rows = orders.map((order, index) => [`QQ-${5001 + index}`, ...Object.values(order)]);
-  const headers = ['Order', 'Product', 'Colour', 'Quantity', 'Recipient', 'Address', 'Delivery'];
+  const rows = orders.map((order, index) => [`QQ-${5001 + index}`, ...Object.values(order), orderTotal(order)]);
+  const headers = ['Order', 'Product', 'Colour', 'Quantity', 'Recipient', 'Address', 'Delivery', 'Total'];
   const title = placed && rows.length > 0 ? 'Thank you, your order is placed' : 'My orders';
   const list = rows.length > 0 ? table(headers, rows) : html`<p>You have no orders yet.</p>`;
   return page(

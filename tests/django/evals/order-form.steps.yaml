@@ -1,0 +1,3 @@
+- { action: type, target: { label: 'Reference:' }, text: '{{trialId}}' }
+- { action: type, target: { label: 'Quantity:' }, text: '{{quantity}}' }
+- { action: click, target: { role: button, name: Save } }

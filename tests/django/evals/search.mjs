@@ -1,0 +1,3 @@
+import { products } from './api.mjs';
+
+export const rows = (trial) => products(trial, 'Lamp');

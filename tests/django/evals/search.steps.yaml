@@ -1,0 +1,1 @@
+- { action: type, target: { role: textbox, name: Search }, text: '{{words}}', submit: true }

@@ -1,0 +1,3 @@
+import { hasOrders } from './api.mjs';
+
+export const check = (trial) => hasOrders(trial, []);
