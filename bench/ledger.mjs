@@ -45,29 +45,44 @@ export function writeCsv(file, rows) {
   return file;
 }
 
-/** Six columns, with a link in each row. */
-export function ledgerPage(count) {
-  const row = (tag, cells) => `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
-  const body = ledger(count)
+const tableRow = (tag, cells) => `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
+
+function bodyRows(count) {
+  return ledger(count)
     .map(shown)
     .map(({ invoice, ...rest }) =>
-      row('td', [`<a href="/invoices/${invoice}">${invoice}</a>`, ...Object.values(rest)]),
+      tableRow('td', [`<a href="/invoices/${invoice}">${invoice}</a>`, ...Object.values(rest)]),
     );
-  return `<!doctype html><title>Ledger</title><h1>Ledger</h1>
-<table><thead>${row('th', Object.values(HEADERS))}</thead><tbody>${body.join('\n')}</tbody></table>`;
 }
 
-/** Writes the spec, its playbook and its ground truth, and returns the spec's file. */
-export function ledgerEval(count, { site, scratch }) {
-  const dir = join(scratch, `ledger-${count}`);
+/** Six columns, with a link in each row. With `perLoad`, it shows that many rows, and "Load more" adds as many. */
+export function ledgerPage(count, perLoad = count) {
+  const rows = bodyRows(count);
+  const table = `<!doctype html><title>Ledger</title><h1>Ledger</h1>
+<table><thead>${tableRow('th', Object.values(HEADERS))}</thead><tbody>${rows.splice(0, perLoad).join('\n')}</tbody></table>`;
+  if (rows.length === 0) return table;
+  return `${table}<button>Load more</button><script>
+const rows = ${JSON.stringify(rows)};
+document.querySelector('button').onclick = ({ target }) => {
+  document.querySelector('tbody').insertAdjacentHTML('beforeend', rows.splice(0, ${perLoad}).join(''));
+  if (rows.length === 0) target.remove();
+};
+</script>`;
+}
+
+/** Writes the spec, its playbook and its ground truth, and returns the spec's file and the page's address. */
+export function ledgerEval(count, { site, scratch }, perLoad = count) {
+  const dir = join(scratch, `ledger-${count}-${perLoad}`);
   mkdirSync(dir, { recursive: true });
-  const task = { goal: 'List every invoice.', url: site.add(ledgerPage(count)), columns: COLUMNS };
+  const url = site.add(ledgerPage(count, perLoad));
+  const task = { goal: 'List every invoice.', url, columns: COLUMNS, limits: { seconds: 900 } };
+  const next = perLoad < count ? { role: 'button', name: 'Load more' } : undefined;
   const steps = [
-    { action: 'collect', headers: HEADERS },
+    { action: 'collect', headers: HEADERS, next },
     { action: 'finish', status: 'success', summary: 'Listed every invoice.' },
   ];
   const rows = writeCsv(join(dir, 'truth.csv'), ledger(count));
   writeFileSync(join(dir, 'ledger.playbook.yaml'), toYaml({ version: 1, source: 'scripted', steps }));
   writeFileSync(join(dir, 'ledger.eval.yaml'), toYaml({ task, expect: { rows } }));
-  return join(dir, 'ledger.eval.yaml');
+  return { file: join(dir, 'ledger.eval.yaml'), url };
 }

@@ -4,16 +4,18 @@ import { loadavg, tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { Argument, Command } from 'commander';
 import { chromium } from 'playwright';
-import { messageOf } from '#agent/contract/errors';
-import { launchOptions } from '#harness/run/chromium';
-import { writeAtomically } from '#harness/run/disk';
-import { reportsDir } from '#harness/run/store';
+import { errorMessage } from '#agent/contract/errors';
+import { launchOptions } from '#harness/stage/process/chromium';
+import { writeAtomically } from '#harness/trial/store/disk';
+import { reportsDir } from '#harness/trial/store/runs';
 import { installMcp } from './mcp.mjs';
+import { measureCases } from './parts/cases.mjs';
+import { measureFailures } from './parts/failures.mjs';
 import { measureFlow } from './parts/flow.mjs';
 import { measureGrade } from './parts/grade.mjs';
 import { measureLoad } from './parts/load.mjs';
 import { measureObserve } from './parts/observe.mjs';
-import { measureRows } from './parts/rows.mjs';
+import { measureMore, measureRows } from './parts/rows.mjs';
 import { measureText } from './parts/text.mjs';
 import { measureViewer } from './parts/viewer.mjs';
 import { markdown, setting } from './report.mjs';
@@ -22,15 +24,24 @@ import { startSandbox, startSite } from './sites.mjs';
 const PARTS = {
   observe: measureObserve,
   rows: measureRows,
+  more: measureMore,
   flow: measureFlow,
   text: measureText,
   grade: measureGrade,
   viewer: measureViewer,
   load: measureLoad,
+  cases: measureCases,
+  failures: measureFailures,
 };
 
+/** These take minutes each, so they run only when they are named. */
+const SLOW = ['more'];
+const USUAL = Object.keys(PARTS).filter((part) => !SLOW.includes(part));
+
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('[part...]', 'what to measure (default: everything)').choices(Object.keys(PARTS)))
+  .addArgument(
+    new Argument('[part...]', `what to measure (default: all but ${SLOW.join(', ')})`).choices(Object.keys(PARTS)),
+  )
   .option('--mcp', 'install the latest Playwright MCP under .cache/; once there, it is always measured')
   .parse();
 if (program.opts().mcp) installMcp();
@@ -47,13 +58,13 @@ const browser = await chromium.launch(
 );
 const [site, sandbox] = await Promise.all([startSite(), startSandbox()]);
 const rows = [];
-for (const part of program.args.length > 0 ? program.args : Object.keys(PARTS)) {
+for (const part of program.args.length > 0 ? program.args : USUAL) {
   console.error(`Measuring ${part}…`);
   try {
     for await (const row of PARTS[part]({ browser, site, sandbox, scratch })) rows.push({ part, ...row });
   } catch (error) {
     console.error(error);
-    rows.push({ part, work: `The rest of \`${part}\``, error: messageOf(error) });
+    rows.push({ part, work: `The rest of \`${part}\``, error: errorMessage(error) });
     process.exitCode = 2;
   }
 }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright';
-import { launchOptions } from '#harness/run/chromium';
+import { launchOptions } from '#harness/stage/process/chromium';
 
 const FOLDER = fileURLToPath(new URL('../.cache/playwright-mcp', import.meta.url));
 const PACKAGE = join(FOLDER, 'node_modules/@playwright/mcp');

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { arch, availableParallelism, cpus, totalmem, type } from 'node:os';
 import { basename } from 'node:path';
-import { launchOptions } from '#harness/run/chromium';
+import { launchOptions } from '#harness/stage/process/chromium';
 import { mcpVersion } from './mcp.mjs';
 
 const versionOf = (name) => createRequire(import.meta.url)(`${name}/package.json`).version;

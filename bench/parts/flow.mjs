@@ -24,8 +24,8 @@ export async function* measureFlow(bench) {
   const row = (how, ours, atMost) => beside(`Invoice trial, ${how}`, ours, 'raw script', times.raw, { atMost });
   yield row('no guards', times.plain, 1.25);
   yield row('guards', times.guarded, 1.25);
-  yield row('screenshots, no guards', times.pictures, 1.75);
-  yield row('screenshots, guards', times.guardedPictures, 1.75);
+  yield row('screenshots, no guards', times.pictures, 1.3);
+  yield row('screenshots, guards', times.guardedPictures, 1.3);
   yield beside('Invoice trial, screenshots, guards', times.guardedPictures, 'raw, screenshots', times.rawPictures);
 
   const work = 'Invoice trial, guards';

@@ -3,9 +3,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { columnsOf } from '#agent/contract/task';
-import { differences, gradeTable } from '#harness/grade/table';
-import { loadAnswer, loadTruth } from '#harness/spec/truth';
+import { taskColumns } from '#agent/contract/task';
+import { gradeTable } from '#harness/score/table/grade';
+import { differences } from '#harness/trial/store/score';
+import { loadAnswer, loadTruth } from '#harness/truth/load';
 import { beside, inTurn } from '../figures.mjs';
 import { COLUMNS, ledger, shown, writeCsv } from '../ledger.mjs';
 
@@ -16,7 +17,7 @@ function contenders(count, dir) {
   const rows = ledger(count);
   const given = rows.map((row, at) => shown(at % WRONG_EVERY ? row : { ...row, items: '0' })).reverse();
   const files = [writeCsv(join(dir, `truth-${count}.csv`), rows), writeCsv(join(dir, `answer-${count}.csv`), given)];
-  const options = { dir, columns: columnsOf({ columns: COLUMNS }) };
+  const options = { dir, columns: taskColumns({ columns: COLUMNS }) };
   return {
     parse: () => files.map((file) => parse(readFileSync(file))),
     grade: async () => {

@@ -1,32 +1,52 @@
-// How a trial that observes, collects and grades one table grows from 5,000 rows to 50,000.
+// A whole trial that observes, collects and grades one long table, beside a raw script that only reads its cells.
+import { mkdtempSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadSpec } from '#harness/spec/load';
-import { beside, figure, inTurn, skipped } from '../figures.mjs';
+import { fileURLToPath } from 'node:url';
+import { RECORD_FILE } from '#harness/trial/store/trial-files';
+import { below, beside, figure, skipped } from '../figures.mjs';
 import { ledgerEval } from '../ledger.mjs';
 import { CAN_WEIGH, megabytesOf, PROOFRUN, runProgram } from '../programs.mjs';
-import { passingTrial } from '../trial.mjs';
 
-const SAMPLE_MS = 100;
+const RAW_SCRIPT = fileURLToPath(import.meta.resolve('../raw-ledger.mjs'));
+const SAMPLE_MS = 200;
+const ROWS_PER_LOAD = 10;
 
-/** In a process of its own, because a heap that has grown does not shrink. */
-async function peakOf(file, { scratch }) {
-  const { pid, done } = runProgram([PROOFRUN, 'run', file], { PROOFRUN_REPORTS: join(scratch, 'reports') });
+/** Each contender has a process and a browser of its own, because a heap that has grown does not shrink. */
+async function costOf(args) {
+  const started = performance.now();
+  const { pid, done } = runProgram(args);
   let peak = 0;
-  const sampler = setInterval(() => (peak = Math.max(peak, megabytesOf(pid))), SAMPLE_MS);
+  const sampler = CAN_WEIGH && setInterval(() => (peak = Math.max(peak, megabytesOf(pid))), SAMPLE_MS);
   await done.finally(() => clearInterval(sampler));
-  return peak;
+  return { time: figure('ms', performance.now() - started), memory: figure('MB', peak) };
+}
+
+/** `proofrun run` exits with 0 only if the trial passes, and the raw script only if it read every row. */
+async function costs(count, bench, perLoad) {
+  const { file, url } = ledgerEval(count, bench, perLoad);
+  const out = mkdtempSync(join(bench.scratch, 'run-'));
+  const raw = await costOf([RAW_SCRIPT, url, String(count)]);
+  const ours = await costOf([PROOFRUN, 'run', file, '--out', out]);
+  const record = readdirSync(out, { recursive: true }).find((path) => path.endsWith(RECORD_FILE));
+  return { raw, ours, record: figure('MB', statSync(join(out, record)).size / 1e6) };
+}
+
+function* besideRaw(work, { ours, raw }, atMost) {
+  yield beside(work, ours.time, 'raw script', raw.time, { atMost });
+  if (CAN_WEIGH) yield beside(`${work}, peak memory`, ours.memory, 'raw script', raw.memory, { atMost });
+  else yield skipped(`${work}, peak memory`, 'needs Linux');
 }
 
 export async function* measureRows(bench) {
-  const [tiny, small, large] = [5, 5000, 50_000].map((count) => ledgerEval(count, bench));
-  const trialOf = (file) => () => passingTrial(loadSpec(file), { screenshots: false }, bench);
-  await trialOf(small)();
-  const times = await inTurn({ small: trialOf(small), large: trialOf(large) }, { rounds: 2, warmups: 0 });
-  yield beside('A trial of 50,000 rows', times.large, '5,000 rows', times.small, { atMost: 12 });
+  const small = await costs(5000, bench);
+  yield* besideRaw('A trial of 5,000 rows', small);
+  const large = await costs(50_000, bench);
+  yield* besideRaw('A trial of 50,000 rows', large, 1.5);
+  yield below('The record of 50,000 rows', large.record, 15);
+}
 
-  const work = 'Peak memory for 50,000 rows';
-  if (!CAN_WEIGH) return yield skipped(work, 'needs Linux');
-  const floor = await peakOf(tiny, bench);
-  const above = async (file) => figure('MB', (await peakOf(file, bench)) - floor);
-  yield beside(work, await above(large), '5,000 rows', await above(small), { atMost: 12 });
+export async function* measureMore(bench) {
+  const loads = (clicks) => costs((clicks + 1) * ROWS_PER_LOAD, bench, ROWS_PER_LOAD);
+  yield* besideRaw('"Load more" 99 times', await loads(99));
+  yield* besideRaw('"Load more" 999 times', await loads(999), 1.5);
 }

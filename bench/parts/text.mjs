@@ -86,7 +86,7 @@ export async function* measureText(bench) {
     yield beside('Its last request alone', invoices.last, 'Playwright MCP', peer.last, { atMost: 0.5 });
   } else yield skipped(work, NO_MCP);
 
-  const collected = (count) => ours(loadSpec(ledgerEval(count, bench)), LEDGER_TURNS);
+  const collected = (count) => ours(loadSpec(ledgerEval(count, bench).file), LEDGER_TURNS);
   const [small, large] = [await collected(500), await collected(5000)];
   yield beside("The model's output for 5,000 rows", large.output, '500 rows', small.output, { atMost: 1 });
   yield beside('Text sent for 5,000 rows', large.sent, '500 rows', small.sent);
