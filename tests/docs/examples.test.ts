@@ -48,6 +48,8 @@ test('every YAML example is a valid spec or playbook, or a valid part of one', (
   const examples = PAGES.flatMap((page) => blocksOf(page, 'yaml')).flatMap(({ text }) =>
     text.startsWith('target:') ? text.trim().split('\n') : [text],
   );
+  for (const { title, text } of PAGES.flatMap((page) => blocksOf(page, 'yaml')))
+    if (title?.endsWith('.steps.yaml')) writeFiles(test.info().outputPath(), { [title]: text });
   const values = examples.map((text) => parse(text)).filter(Boolean);
   expect(values.length).toBeGreaterThan(12);
   for (const value of values) {
@@ -69,7 +71,7 @@ test('every YAML example is a valid spec or playbook, or a valid part of one', (
 const orders = (row, next = '') =>
   `<h1>Orders</h1><table><tr><th>Order no.</th><th>Date</th><th>Total</th></tr><tr><td>${row.join('</td><td>')}</td></tr></table>${next}`;
 
-test('the examples of a first eval, a planner, an agent and a matrix run as written', async ({ serve }) => {
+test('the examples of a first eval, a planner, an agent and a matrix run as written @slow', async ({ serve }) => {
   const app = await serve({
     '/login': (request, response, body) =>
       new URLSearchParams(body).get('password') === 'correct horse 9'
