@@ -11,6 +11,7 @@ import { definitionFor, givenTargets, type Action } from './index.ts';
 import { recoverFrom, withLines, withLoad, withRefusals } from './results.ts';
 import { retryFailedLoad } from './retry.ts';
 import { confirmLeftField } from './widgets/leaving.ts';
+import { reopenList } from './widgets/open-list.ts';
 
 async function findTargets(context: ActionContext, action: Action): Promise<FoundTargets> {
   const found: FoundTargets = {};
@@ -40,6 +41,7 @@ export async function runAndSettle(outer: ActionContext, action: Action, known?:
     .within(`The action (${describeAction(action, view.observed)})`, seconds, async (signal) => {
       const context = { ...outer, signal };
       const { response, failure, url } = session.tab;
+      await reopenList(context, action, givenTargets(action)[0]?.value);
       found = known ?? (await findTargets(context, action));
       const acted = await definition.run(context, action, found);
       await settle(session, signal, definition.scrolls);

@@ -75,6 +75,8 @@ export class Session {
   exactMatching = false;
   /** True while a version 1 playbook acts. */
   isVersion1 = false;
+  /** True if the playbook goes on when the current action fails. */
+  mayFail = false;
   /** What the current action has matched only in part. */
   readonly looseMatches: LooseMatch[] = [];
   /** The requests that have started since the latest action on the page began. */

@@ -19,12 +19,14 @@ export interface Turn {
   pictures?: PicturePart[];
 }
 
-/** What a playbook asks of every action. */
+/** What a playbook asks of an action. */
 export interface ActOptions {
   /** Names, headers and rows must match whole, as in a version 2 playbook. */
   exactMatching?: boolean;
   /** The dialogs to close if they appear before or during the action. */
   dismiss?: Dismissal[];
+  /** The playbook goes on if the action fails. */
+  mayFail?: boolean;
 }
 
 export type Plan = {

@@ -60,7 +60,7 @@ export function playbookPlanner({ version, steps, dismiss }: Playbook<ReplayStep
     if (!step) return ending('failed', 'stale-playbook', 'The playbook ran out of steps without a finish that worked.');
     const action = actionOf(step);
     const corrected = action.action === 'finish' ? correctedEnding(action, turn) : undefined;
-    return corrected ?? { action, by: 'playbook', exactMatching: version >= 2, dismiss };
+    return corrected ?? { action, by: 'playbook', exactMatching: version >= 2, dismiss, mayFail: step.mayFail };
   }
 
   function looseMatchWarnings({ failure, looseMatches = [] }: ActResult): string[] {

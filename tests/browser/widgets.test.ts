@@ -153,6 +153,42 @@ test('a dropdown that a click does not open is opened with a key', async ({ open
   expect(await page.evaluate('state.Depot')).toEqual(['Depot 2']);
 });
 
+const version1 = (browser) => (action, name, fields, mayFail) =>
+  browser.act({ action, ...(name && { target: { name } }), ...fields }, { exactMatching: false, mayFail });
+
+test('in version 1, a select that may fail leaves an undrawn option to the steps after it', async ({ open, page }) => {
+  const { browser } = await open(`${COMBO}<script>combo('Tags', { multiple: true })</script>`);
+  const step = version1(browser);
+  expect(await step('select', 'Tags', { option: 'Depot 11' }, true)).toMatchObject(refused('set version: 2'));
+  expect(await step('scroll', 'Depot 3', { to: 'bottom' })).toEqual(done);
+  expect(await step('click', 'Depot 11')).toEqual(done);
+  expect(await step('select', 'Tags', { option: 'Depot 12' }, true)).toEqual(done);
+  expect(await step('select', 'Tags', { option: 'Depot 1' })).toEqual(done);
+  expect(await page.evaluate('state.Tags')).toEqual(['Depot 11', 'Depot 12', 'Depot 1']);
+});
+
+test('in version 1, a step may go on in the list of the select before it', async ({ open, page }) => {
+  const { browser } = await open(
+    `${COMBO}<script>combo('Tags', { multiple: true });
+    addEventListener('keydown', ({ key }) => key === 'Escape' && (state.hadList = !listTags.hidden), true);
+    </script><button onclick="state.saved = true">Save</button>`,
+  );
+  const step = version1(browser);
+  await step('select', 'Tags', { option: 'Depot 1' });
+  await step('wait', undefined, { text: 'Depot 1' });
+  expect(await step('click', 'Depot 2')).toEqual(done);
+
+  await step('select', 'Tags', { option: 'Depot 3' });
+  await page.evaluate('state.hadList = false');
+  await step('press', undefined, { key: 'Escape' });
+  expect(await page.evaluate('state.hadList')).toBe(true);
+
+  // An open list would cover this button.
+  await step('select', 'Tags', { option: 'Depot 4' });
+  expect(await step('click', 'Save')).toEqual(done);
+  expect(await page.evaluate('state')).toMatchObject({ Tags: [1, 2, 3, 4].map((at) => `Depot ${at}`), saved: true });
+});
+
 test('check sets a box whatever it was, and fails if the page undoes it', async ({ open, page }) => {
   const { check } = await widgets(
     open,

@@ -3,6 +3,7 @@ import { callIn } from '../../browser/bridge.ts';
 import { ActionError } from '../../browser/deadline.ts';
 import { unlessRefused, type Found, type PageContext } from '../../browser/locate.ts';
 import { Dropdown, type Offered } from './dropdown.ts';
+import { noteClosedList, refuseUnlessDrawn } from './open-list.ts';
 import { listed, tidy, type Wanted } from './options.ts';
 
 /** At most this many options are taken out of a multi-select. */
@@ -130,6 +131,7 @@ export async function chooseCustom(
   const ref = unlessRefused(context, target, await callIn(target.frame, 'beginChoice', target.ref));
   const dropdown = new Dropdown(context, { ...target, ref });
   await dropdown.read();
+  if (!exactly) await refuseUnlessDrawn(context, target, dropdown, wanted[0]!);
   dropdown.isMultiple ||= wanted.length > 1;
   const shownBefore = faceTexts(dropdown);
   const labels = await chooseAll(dropdown, wanted, exactly).catch(async (error: unknown) => {
@@ -143,6 +145,7 @@ export async function chooseCustom(
   // An open list would cover the controls that come next.
   await dropdown.close();
   if (dropdown.isGone) return undefined;
+  if (dropdown.staysOpen) noteClosedList(context, target);
 
   // An empty dropdown shows its placeholder, which was not there while it had a choice.
   const isPlaceholder = (text: string): boolean =>

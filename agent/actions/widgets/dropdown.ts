@@ -20,6 +20,8 @@ export class Dropdown {
   isGone = false;
   /** Many multi-selects do not declare it, and show it only by having two options chosen at once. */
   isMultiple = false;
+  /** True if the list was still open after the latest click on an option. */
+  staysOpen = false;
   /** Every option that has been drawn, by its label. */
   readonly seen = new Map<string, Offered>();
   private hasSearched = false;
@@ -60,6 +62,7 @@ export class Dropdown {
     const description = `option "${this.context.session.quote(label)}"`;
     await clickOn(this.context, { ...this.control, ref: { ...this.control.ref, id }, description });
     await this.settled();
+    this.staysOpen = this.isOpen;
   }
 
   async open(): Promise<void> {
