@@ -121,7 +121,7 @@ export function collectHost(session: Session, view: View, runAction: RunAction) 
     },
     /** Finds an enabled control that leads to more rows, such as "Next". */
     async pager(): Promise<DurableTarget | undefined> {
-      const { matches } = await findControls({ name: '*' });
+      const { matches } = await withReadDeadline('Finding the control', (context) => search(context, { name: '*' }));
       const match = matches.find(({ name, disabled }) => !disabled && PAGER_LABEL.test(name));
       return match && { role: match.role, name: match.name };
     },

@@ -18,6 +18,8 @@ export interface Found extends FrameElement {
   durable: DurableTarget;
   /** The element in words, such as `button "Save"`. */
   description: string;
+  /** Its role, if the search for it has read that. */
+  role?: string;
 }
 
 /** An element gets this long to appear or become usable, since settling cannot see updates over a WebSocket. */
@@ -106,7 +108,7 @@ async function locateDurable(context: PageContext, target: DurableTarget, anyEle
   const name = context.session.guards.redact(match.name);
   const description = describeTarget({ ...target, role: match.role, name, label: undefined });
   const durable = result.wholeRow ? { ...target, row: result.wholeRow } : target;
-  return { frame: match.frame, ref: match.ref, durable, description };
+  return { frame: match.frame, ref: match.ref, role: match.role, durable, description };
 }
 
 async function locateNumber(context: PageContext, number: number): Promise<Found> {
@@ -125,7 +127,7 @@ async function locateNumber(context: PageContext, number: number): Promise<Found
     throw new ActionError('target', `Control #${number}, ${describeControl(control)}, is no longer on the page.`);
   const byName = { role: current.role, name: patternFor(session, current.name) };
   const durable = await narrowTo(context, control, byName, current.row);
-  return { frame, ref, durable, description: describeTarget(durable) };
+  return { frame, ref, role: current.role, durable, description: describeTarget(durable) };
 }
 
 /** With `anyElement`, a durable target may also be a heading, a row or plain text. */

@@ -112,11 +112,17 @@ export class Session {
     return this.tab.page;
   }
 
+  /** False for a test's own context, which was in use before the trial and is again afterwards. */
+  private get ownsContext(): boolean {
+    return this.options.reopen !== undefined;
+  }
+
   /** Installs the in-page script. Call it once for each browser context. */
   async prepare(): Promise<void> {
     this.page.context().on('request', this.onRequest);
     [this.script] = await Promise.all([this.page.context().addInitScript(initScript()), this.tab.cdp]);
-    await catchUp(this.tab);
+    const isNewPage = this.ownsContext && this.page.url() === 'about:blank';
+    if (!isNewPage) await catchUp(this.tab);
   }
 
   private readonly onRequest = (request: Request): void => {
@@ -260,6 +266,7 @@ export class Session {
     for (const each of this.tabs) each.release();
     tab.page.context().off('request', this.onRequest);
     this.downloads.close();
+    if (this.ownsContext) return;
     const removal = this.script?.dispose().catch(ignore);
     if (!this.options.signal.aborted) await deadlines.attempt(1, async () => removal);
   }

@@ -86,8 +86,10 @@ export class Tab {
       this.requests.ignoreWorkerScript(targetInfo.url);
       changed();
     });
-    await cdp.send('Page.enable');
-    await cdp.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] });
+    await Promise.all([
+      cdp.send('Page.enable'),
+      cdp.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
+    ]);
     return cdp;
   }
 

@@ -1,6 +1,6 @@
 // Pauses a context's traffic, asks a middleware what to do with it, and carries out the outcome.
 // Requests are paused for the whole browser, because Playwright's `route` misses redirects, workers and beacons.
-import type { Browser, BrowserContext, CDPSession, Frame, Page, WebSocketRoute } from 'playwright';
+import type { Browser, BrowserContext, CDPSession, Frame, WebSocketRoute } from 'playwright';
 import { withTimeout } from './cleanup.ts';
 import type { BrowserRequest, Middleware, Next, RequestOutcome } from './middleware.ts';
 
@@ -64,10 +64,13 @@ async function hasFrame(context: BrowserContext, id: string): Promise<boolean> {
   return answers === undefined || answers.includes(true);
 }
 
-async function readContextId(page: Page): Promise<string | undefined> {
-  const session = await page.context().newCDPSession(page);
+/** Only a page can tell its context's id, so this waits for the first one. */
+async function readContextId(context: BrowserContext): Promise<string | undefined> {
+  const page = context.pages()[0] ?? (await context.waitForEvent('page', { timeout: 0 }));
+  const session = await context.newCDPSession(page);
   const { targetInfo } = await session.send('Target.getTargetInfo');
-  await session.detach();
+  // Detaching waits for a page load that is under way, and that load may be waiting for this id.
+  session.detach().catch(() => undefined);
   return targetInfo.browserContextId;
 }
 
@@ -119,12 +122,14 @@ async function carryOut(session: CDPSession, event: PausedEvent, outcome: Reques
 
 /** Returns a function that stops intercepting. */
 export async function interceptRequests(
-  page: Page,
+  context: BrowserContext,
   browser: Browser,
   { traffic, middleware, wholeBrowser }: InterceptOptions,
 ): Promise<() => Promise<void>> {
-  const context = page.context();
-  const [session, contextId] = await Promise.all([browser.newBrowserCDPSession(), readContextId(page)]);
+  const contextId = readContextId(context);
+  // If the id cannot be read, each request that needs it is blocked.
+  contextId.catch(() => undefined);
+  const session = await browser.newBrowserCDPSession();
   const frames = new Map<string, Promise<{ isOurs: boolean; isTab: boolean }>>();
   const awaitingResponse = new Map<string, (event: PausedEvent) => void>();
 
@@ -137,7 +142,7 @@ export async function interceptRequests(
     const target = await findTarget(frameId);
     const isTab = target?.type === 'page';
     if (wholeBrowser) return { isOurs: true, isTab };
-    if (target) return { isOurs: target.browserContextId === contextId, isTab };
+    if (target) return { isOurs: target.browserContextId === (await contextId), isTab };
     const isOnlyContext = browser.contexts().every((each) => each === context);
     return { isOurs: isOnlyContext || (await hasFrame(context, frameId)), isTab };
   }

@@ -1,5 +1,5 @@
 // Lists the middleware that a task needs, and sends a browser context's traffic through it.
-import type { Page } from 'playwright';
+import type { BrowserContext } from 'playwright';
 import { HarnessError } from '../../agent/contract/errors.ts';
 import type { Capabilities } from '../../agent/contract/events.ts';
 import type { Task } from '../../agent/contract/task.ts';
@@ -67,10 +67,9 @@ function needsChromiumError({ task, condition }: NetworkOptions): HarnessError {
   return new HarnessError(`${guards} can be enforced only in Chromium, Chrome or Edge. Run this eval in one of them.`);
 }
 
-/** Guards and records the traffic of the page's context, until `cleanup` runs. */
-export async function guardNetwork(page: Page, options: NetworkOptions): Promise<void> {
+/** Guards and records a context's traffic, until `cleanup` runs. */
+export async function guardNetwork(context: BrowserContext, options: NetworkOptions): Promise<void> {
   const { capabilities, allow, log, cleanup, wholeBrowser } = options;
-  const context = page.context();
   const browser = context.browser();
   const isChromium = browser?.browserType().name() === 'chromium';
   const entries = listMiddleware(options, isChromium);
@@ -84,7 +83,7 @@ export async function guardNetwork(page: Page, options: NetworkOptions): Promise
 
   if (traffic.size > 0) {
     if (!isChromium) throw needsChromiumError(options);
-    cleanup.add(await interceptRequests(page, browser, { traffic, middleware, wholeBrowser }));
+    cleanup.add(await interceptRequests(context, browser, { traffic, middleware, wholeBrowser }));
   }
   if (traffic.has('sockets')) cleanup.add(await interceptSockets(context, middleware));
   listenForSockets(context, allow, log, cleanup);

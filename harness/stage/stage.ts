@@ -1,5 +1,5 @@
 // Opens a stage: the guarded and recorded browser that one trial acts in.
-import type { Browser, BrowserContextOptions, Page } from 'playwright';
+import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import type { Guards } from '../../agent/contract/agent.ts';
 import { HarnessError, errorMessage } from '../../agent/contract/errors.ts';
 import type { Journal } from '../../agent/contract/events.ts';
@@ -104,10 +104,9 @@ async function buildStage(source: BrowserSource, options: StageOptions, cleanup:
   const { use, prepare }: Inherited = source.kind === 'page' ? {} : source;
   const settings = { ...use, ...(proxy && { proxy }), ...(task.userAgent && { userAgent: task.userAgent }) };
 
-  async function guardAndRecord(page: Page, downloadFolder?: string): Promise<Page> {
-    const context = page.context();
+  async function guardAndRecord(context: BrowserContext, downloadFolder?: string): Promise<void> {
     const wholeBrowser = source.kind === 'own';
-    await guardNetwork(page, { ...options, allow, condition: condition?.middleware, log, cleanup, wholeBrowser });
+    await guardNetwork(context, { ...options, allow, condition: condition?.middleware, log, cleanup, wholeBrowser });
     const visits = recordVisits(context, log, cleanup);
     latestTab = () => visits.latestTab();
     if (capabilities.ownLoop) {
@@ -120,7 +119,6 @@ async function buildStage(source: BrowserSource, options: StageOptions, cleanup:
     }
     // The context closes before the guards come off, because a page can send requests as it unloads.
     if (source.kind !== 'page') cleanup.add(() => context.close());
-    return page;
   }
 
   async function openContext(browser: Browser, storageState: StorageState = task.storageState): Promise<Page> {
@@ -128,13 +126,17 @@ async function buildStage(source: BrowserSource, options: StageOptions, cleanup:
       .newContext({ ...settings, ...(storageState && { storageState }) })
       .catch((error: unknown) => throwStorageStateError(storageState, error));
     cleanup.add(() => context.close());
-    const page = await context.newPage();
-    await prepare?.(page);
-    return guardAndRecord(page);
+    // Guards go on fastest while there is no page. But they come after `prepare`, so that their routes come first.
+    await prepare?.(await context.newPage());
+    await guardAndRecord(context);
+    return context.pages()[0] ?? context.newPage();
   }
 
   async function openPage(): Promise<Pick<Stage, 'page' | 'cdpUrl' | 'reopen'>> {
-    if (source.kind === 'page') return { page: await guardAndRecord(source.page) };
+    if (source.kind === 'page') {
+      await guardAndRecord(source.page.context());
+      return { page: source.page };
+    }
     if (source.kind === 'context') {
       const reopen = async (state: StorageState): Promise<Page> => {
         const page = await openContext(await source.browser(), state);
@@ -150,7 +152,7 @@ async function buildStage(source: BrowserSource, options: StageOptions, cleanup:
       await context
         .setStorageState(storageState)
         .catch((error: unknown) => throwStorageStateError(storageState, error));
-    await guardAndRecord(page, downloadFolder);
+    await guardAndRecord(context, downloadFolder);
     await context.addInitScript(shareBindings);
     return { page, cdpUrl };
   }

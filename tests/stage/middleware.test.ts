@@ -7,7 +7,10 @@ const test = base.extend({
   intercept: async ({ page, browser }, use) => {
     let stop;
     await use(async (...chain) => {
-      stop = await interceptRequests(page, browser, { traffic: new Set(['requests']), middleware: compose(chain) });
+      stop = await interceptRequests(page.context(), browser, {
+        traffic: new Set(['requests']),
+        middleware: compose(chain),
+      });
     });
     await stop();
   },

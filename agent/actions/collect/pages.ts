@@ -65,6 +65,8 @@ interface Paging {
   alreadyTaken: number;
   /** How many skipped rows on the page have been reported. */
   skipped: number;
+  /** True if rows were read that came after the page was last saved as evidence. */
+  hasUnsavedRows?: boolean;
 }
 
 /** Saves the page as evidence. Says why it cannot be read if it is a wall or an HTTP error. */
@@ -192,6 +194,7 @@ async function loadAppendedRows(paging: Paging): Promise<boolean> {
   const added = await askAllFrames(paging.host, 'rows', { source, ends: paging.page.found.ends });
   if ('problem' in added || !added.found.appended || isLoading(added.found)) return false;
   paging.page = added;
+  paging.hasUnsavedRows = true;
   paging.alreadyTaken = paging.signatures.length;
   paging.signatures = paging.signatures.concat(rowSignatures(added.found));
   paging.skipped += added.found.skipped.count;
@@ -273,7 +276,7 @@ export async function readAllPages(
       if (request.next) end ??= await turnPage(paging, request.next);
       if (!end) continue;
       // A list that grows in place is saved as evidence once at the end, because saving it after every load is slow.
-      if (paging.pageNumber > 2) await host.saveEvidence();
+      if (paging.hasUnsavedRows) await host.saveEvidence();
       return { ...end, pages: paging.pageNumber, next: named && { name: String(named.number) } };
     }
   } finally {

@@ -57,17 +57,15 @@ async function selectAll(context: PageContext, editor: Found): Promise<void> {
 
 /** Gives the focus back afterwards, because the next step may press a key. */
 async function readAfterBlur(context: PageContext, field: Field): Promise<string | undefined> {
-  await unlessGone(callIn(field.frame, 'blur'));
   await settle(context.session, context.signal);
-  return readBack(context, field, async ({ frame, ref }) => {
-    const text = await callIn(frame, 'readText', ref, field.kind);
-    await callIn(frame, 'focus', ref);
-    return text;
-  });
+  return readBack(context, field, ({ frame, ref }) => callIn(frame, 'readAndFocus', ref, field.kind));
 }
 
 async function read(context: PageContext, field: Field): Promise<string | undefined> {
-  if (field.correctsOnBlur) return readAfterBlur(context, field);
+  if (field.correctsOnBlur) {
+    await unlessGone(callIn(field.frame, 'blur'));
+    return readAfterBlur(context, field);
+  }
   return readBack(context, field, async (found) => {
     const readText = () => callIn(found.frame, 'readText', found.ref, field.kind);
     if (field.kind !== 'editor') return readText();
@@ -150,9 +148,9 @@ async function confirmLeaving(context: PageContext, field: Field, revealed: Reve
     if (held === '' && (await callIn(frame, 'showsAsItem'))) return ' The page has taken the text as an item.';
     return judge(context, field, revealed, held, ' after losing the focus');
   }
-  const mayLeave = await unlessGone(callIn(frame, 'mayLeave', ref));
-  if (mayLeave === false) await watchLeaving(context, field, judgeLeft);
-  const held = mayLeave ? await readAfterBlur(context, field) : undefined;
+  const hasLeft = await unlessGone(callIn(frame, 'tryToLeave', ref));
+  if (hasLeft === false) await watchLeaving(context, field, judgeLeft);
+  const held = hasLeft ? await readAfterBlur(context, field) : undefined;
   return held === undefined ? '' : judgeLeft(held);
 }
 

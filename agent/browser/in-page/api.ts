@@ -17,10 +17,20 @@ import { checkedState } from './widgets/checkable.ts';
 import { beginDrag, dragOutcome, dropCorrection, dropPoint } from './widgets/drag.ts';
 import { beginChoice, dropdownFace, readDropdown, scrollOptions } from './widgets/dropdown.ts';
 import { blur, focus, focusedField } from './widgets/focus.ts';
-import { afterLeaving, mayLeave, showsAsItem, watchLeaving } from './widgets/leaving.ts';
+import { afterLeaving, showsAsItem, tryToLeave, watchLeaving } from './widgets/leaving.ts';
 import { chooseNative, readNative } from './widgets/native-select.ts';
 import { wasIgnored, watchRadio } from './widgets/radio.ts';
-import { endInsert, insert, nextBox, paste, prepareField, readText, setValue, sliderValue } from './widgets/text.ts';
+import {
+  endInsert,
+  insert,
+  nextBox,
+  paste,
+  prepareField,
+  readAndFocus,
+  readText,
+  setValue,
+  sliderValue,
+} from './widgets/text.ts';
 
 const MAX_STORED_VALUE = 200_000;
 
@@ -127,7 +137,8 @@ export const api = {
   setValue: on(setValue),
   nextBox: on(nextBox),
   readText: on(readText),
-  mayLeave: on(mayLeave),
+  readAndFocus: on(readAndFocus),
+  tryToLeave: on(tryToLeave),
   watchLeaving: on(watchLeaving),
   afterLeaving: on(afterLeaving),
   showsAsItem,

@@ -1,7 +1,7 @@
 // Runs in the page. Finds out what a field does with its text when it loses the focus.
 import { parentOf } from '../layout.ts';
 import { isShown } from '../visible.ts';
-import { descendants, focused } from './focus.ts';
+import { blur, descendants, focused } from './focus.ts';
 
 const SUGGESTS = '[role=combobox], [aria-autocomplete]:not([aria-autocomplete=none]), [aria-expanded=true], [list]';
 const NOT_ITEMS = 'option, [role=option], [role=alert], [role=status]';
@@ -33,7 +33,7 @@ export function noteSurroundings(field: Element, hadFocus: boolean): void {
 }
 
 /** False if taking the focus away could close what the next step needs: suggestions, a pop-up or an editor in place. */
-export function mayLeave(element: HTMLElement): boolean {
+function mayLeave(element: HTMLElement): boolean {
   const field = element as HTMLInputElement;
   const text = field.value.trim();
   typed = { text, times: text ? timesInPage(text) : 0 };
@@ -41,6 +41,13 @@ export function mayLeave(element: HTMLElement): boolean {
   const hasOpened = (each: Element | null, at: number): boolean =>
     !each?.contains(field) && (each !== before?.neighbours[at] || floats(each, field));
   return !neighboursOf(field).some(hasOpened);
+}
+
+/** Takes the focus away if that is harmless. Returns whether it did. */
+export function tryToLeave(field: HTMLElement): boolean {
+  const isHarmless = mayLeave(field);
+  if (isHarmless) blur();
+  return isHarmless;
 }
 
 const timesInPage = (text: string): number => document.documentElement.textContent.split(text).length;

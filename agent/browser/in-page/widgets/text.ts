@@ -179,6 +179,12 @@ export function readText(element: HTMLElement, kind: FieldKind): string {
   return completes && field.selectionStart ? field.value.slice(0, field.selectionStart) : field.value;
 }
 
+export function readAndFocus(field: HTMLElement, kind: FieldKind): string {
+  const text = readText(field, kind);
+  focus(field);
+  return text;
+}
+
 export function sliderValue({ ariaValueNow, ariaValueMin, ariaValueMax }: HTMLElement) {
   return { now: Number(ariaValueNow), min: Number(ariaValueMin ?? -Infinity), max: Number(ariaValueMax ?? Infinity) };
 }
