@@ -1,6 +1,6 @@
 // Gives the collector what it needs from the browser session.
 import type { Frame, Page } from 'playwright';
-import { callIn } from '../browser/bridge.ts';
+import { callIn, refsOf } from '../browser/bridge.ts';
 import { ActionError } from '../browser/deadline.ts';
 import { describeTarget, locate, pickMatch, search, type PageContext } from '../browser/locate.ts';
 import { screenshot } from '../browser/pictures.ts';
@@ -112,8 +112,7 @@ export function collectHost(session: Session, view: View, runAction: RunAction) 
       if (!('evaluateHandle' in frame)) return { failure: 'target', message: 'A PDF has no controls.' };
       const ref = await withReadDeadline('Finding the control', async () => {
         const element = (await frame.evaluateHandle(elementAt, path)).asElement();
-        // Playwright turns the handle into its element on the way into the page.
-        return element && callIn(frame, 'refTo', element as unknown as Element);
+        return element && (await refsOf(frame, element))[0];
       });
       if (!ref) return { failure: 'target', message: `The ${describeTarget(target)} is no longer on the page.` };
       const found = { target: { frame, ref, durable: target, description: describeTarget(target) } };

@@ -1,6 +1,6 @@
 // Finds the frame behind each frame element, and keeps a frame that does not answer from holding up the rest.
 import type { Frame } from 'playwright';
-import { callIn } from './bridge.ts';
+import { refsOf } from './bridge.ts';
 import type { Deadlines } from './deadline.ts';
 import type { Ref } from './in-page/registry.ts';
 
@@ -13,7 +13,7 @@ export async function elementOfFrame(frame: Frame): Promise<Ref> {
   let ref = elements.get(frame);
   if (!ref) {
     const handle = await frame.frameElement();
-    ref = await callIn(frame.parentFrame() ?? frame, 'refTo', handle as unknown as Element);
+    ref = (await refsOf(frame.parentFrame() ?? frame, handle))[0]!;
     elements.set(frame, ref);
     handle.dispose().catch(() => {});
   }

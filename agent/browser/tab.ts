@@ -1,5 +1,6 @@
 // One tab: what it is loading, what it last loaded, and whether it is still alive.
 import type { CDPSession, Dialog, Download, Frame, Page, Request, Response } from 'playwright';
+import { frameSessions } from './bridge.ts';
 import { RequestTracker, type TrackedRequest } from './requests.ts';
 import { watchSheets } from './sight/sheets.ts';
 
@@ -35,6 +36,7 @@ export class Tab {
   url: string;
   /** The last page load turned into a download, and Playwright has reported it. */
   private hasDownloaded = false;
+  private isReleased = false;
   private readonly listenerRemovers: (() => void)[] = [];
 
   constructor(page: Page, events: TabEvents) {
@@ -65,6 +67,8 @@ export class Tab {
     });
     on('crash', () => {
       this.crashed = true;
+      // A crashed page never answers over the protocol, whereas Playwright's call fails at once.
+      frameSessions.delete(page.mainFrame());
       events.lost(this);
     });
     on('close', () => events.lost(this));
@@ -90,6 +94,7 @@ export class Tab {
       cdp.send('Page.enable'),
       cdp.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
     ]);
+    if (!this.isReleased) frameSessions.set(this.page.mainFrame(), cdp);
     return cdp;
   }
 
@@ -125,6 +130,8 @@ export class Tab {
   }
 
   release(): void {
+    this.isReleased = true;
+    frameSessions.delete(this.page.mainFrame());
     this.requests.close();
     for (const remove of this.listenerRemovers.splice(0)) remove();
     this.cdp.then((cdp) => cdp?.detach()).catch(() => {});

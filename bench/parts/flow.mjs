@@ -19,7 +19,7 @@ export async function* measureFlow(bench) {
       pictures: trialWith({ ...unguarded, ...evidence }, true),
       guardedPictures: trialWith(evidence, true),
     },
-    { rounds: 9, warmups: 2 },
+    { rounds: 31, warmups: 2 },
   );
   const row = (how, ours, atMost) => beside(`Invoice trial, ${how}`, ours, 'raw script', times.raw, { atMost });
   yield row('no guards', times.plain, 1.25);

@@ -17,7 +17,10 @@ const isAt = (value: number, wanted: number): boolean => Math.abs(value - wanted
 
 export async function setSlider(context: PageContext, slider: Found, text: string): Promise<() => Promise<ActResult>> {
   const { session, signal } = context;
-  const read = async () => unlessRefused(context, slider, await callIn(slider.frame, 'sliderValue', slider.ref));
+  async function read(): Promise<Record<'now' | 'min' | 'max', number>> {
+    const { now, min, max } = unlessRefused(context, slider, await callIn(slider.frame, 'sliderValue', slider.ref));
+    return { now: Number(now), min: Number(min ?? -Infinity), max: Number(max ?? Infinity) };
+  }
   const wanted = text.trim() ? Number(text) : NaN;
   const { min, max, now: first } = await read();
   if (!(wanted >= min && wanted <= max))

@@ -34,7 +34,7 @@ function parseSheet(text: string): CSSStyleSheet {
 }
 
 /** An address may have been loaded more than once, so each comes with all its texts. The copies style nothing. */
-export function copySheets(textsByAddress: [address: string, texts: string[] | undefined][]): void {
+export function copySheets(textsByAddress: [address: string, texts: string[] | null][]): void {
   const byAddress = new Map(textsByAddress);
   for (const sheet of wanted) {
     const texts = byAddress.get(sheet.href ?? '');

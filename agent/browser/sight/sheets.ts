@@ -50,9 +50,9 @@ async function textsAt(page: Page, address: string): Promise<string[] | undefine
 
 /** Without a sheet's text, the page reads each element's style by itself, which is only slower. */
 export async function supplySheets(page: Page, addresses: string[], deadlines: Deadlines): Promise<void> {
-  const withTexts = async (address: string): Promise<[string, string[] | undefined]> => [
+  const withTexts = async (address: string): Promise<[string, string[] | null]> => [
     address,
-    await deadlines.attempt(TEXT_SECONDS, () => textsAt(page, address)),
+    (await deadlines.attempt(TEXT_SECONDS, () => textsAt(page, address))) ?? null,
   ];
   const texts = await Promise.all(addresses.map(withTexts));
   await deadlines.attempt(TEXT_SECONDS, () => callIn(page.mainFrame(), 'copySheets', texts));

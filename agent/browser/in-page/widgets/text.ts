@@ -186,5 +186,5 @@ export function readAndFocus(field: HTMLElement, kind: FieldKind): string {
 }
 
 export function sliderValue({ ariaValueNow, ariaValueMin, ariaValueMax }: HTMLElement) {
-  return { now: Number(ariaValueNow), min: Number(ariaValueMin ?? -Infinity), max: Number(ariaValueMax ?? Infinity) };
+  return { now: ariaValueNow, min: ariaValueMin, max: ariaValueMax };
 }
