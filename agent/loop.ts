@@ -73,7 +73,7 @@ export async function runLoop(parts: LoopParts): Promise<Claim> {
     if ('invalid' in plan) {
       result = report({ failure: 'invalid', message: plan.invalid });
     } else {
-      const { by = 'agent', exactMatching, dismiss, mayFail, stale } = plan;
+      const { by = 'agent', exactMatching, dismiss, mayFail, nextStep, stale } = plan;
       const action = await browser.pin(plan.action);
       const description = browser.describe(action);
       journal.emit({ type: 'plan', action, description });
@@ -88,7 +88,7 @@ export async function runLoop(parts: LoopParts): Promise<Claim> {
       const refusal = await gate.admit(description);
       result = refusal
         ? report({ failure: 'rejected', message: `The operator rejected this action: ${refusal.rejected}` })
-        : await runAndReport(action, { exactMatching, dismiss, mayFail });
+        : await runAndReport(action, { exactMatching, dismiss, mayFail, nextStep });
 
       if (action.action === 'finish' && !result.failure) {
         for (const text of action.notes ?? []) journal.emit({ type: 'note', text, by });

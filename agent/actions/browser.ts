@@ -54,11 +54,12 @@ export async function openBrowser(options: BrowserOptions): Promise<Browser & { 
       const downloaded = session.downloads.results.splice(0).map(({ message }) => message);
       return { ...observation, notices: [...session.takeNotices(), ...downloaded, ...observation.notices].map(redact) };
     },
-    async act(action, { exactMatching, dismiss, mayFail } = {}) {
+    async act(action, { exactMatching, dismiss, mayFail, nextStep } = {}) {
       signal.throwIfAborted();
       session.exactMatching = exactMatching ?? false;
       session.isVersion1 = exactMatching === false;
       session.mayFail = mayFail ?? false;
+      session.nextStep = nextStep;
       const closed: string[] = [];
       session.dismiss = dismiss && dismisser(context, dismiss, closed);
       const result = withLines(await runAction(context, action), ...closed);

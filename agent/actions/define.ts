@@ -66,6 +66,8 @@ export interface ActionDefinition<A = AnyAction, T = FoundTargets> {
   needsPage?: false;
   /** An open dialog is dismissed before any action that does not set this. */
   answersDialog?: true;
+  /** The action may rely on where the step before it left the focus, so that step does not take the focus away. */
+  needsFocus?: boolean;
   /** Whether a step picture is taken afterwards. By default one is taken if the action settles. */
   takesPicture?(action: A): boolean;
 

@@ -56,6 +56,7 @@ export const press = defineAction({
   tool: 'Press a key where the focus is, or in target: {key:"Escape"}, {key:"Control+a"}, {key:"Shift+ArrowRight",times:4}.',
   why: 'Press the key.',
   scrolls: true,
+  needsFocus: true,
   describe: ({ key, target, times }, nameTarget) =>
     `press ${key}${describeTimes(times)}${target ? ` in ${nameTarget(target)}` : ''}`,
   async run(context, { key, times }, { target }) {

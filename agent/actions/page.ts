@@ -67,6 +67,7 @@ export const dialog = defineAction({
   tool: "Answer the browser's own confirm or prompt: {accept:true}.",
   why: "Answer the page's question.",
   answersDialog: true,
+  needsFocus: true,
   describe: ({ accept }) => `${accept ? 'accept' : 'dismiss'} the dialog`,
   async run({ session }, { accept, text }) {
     const open = session.dialog;

@@ -87,6 +87,7 @@ export const wait = defineAction({
     hidden: ['gone', 'url', 'response'],
   }),
   why: 'Wait for the page.',
+  needsFocus: true,
   // The wait itself may use the whole of an action's time, and the page is read after it.
   extraSeconds: ({ readSeconds }) => Math.min(readSeconds, 3),
   recordInstead: ({ text }, step) =>

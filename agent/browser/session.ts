@@ -1,6 +1,6 @@
 // The state that all actions share: the tabs, the open dialog, and notices of what the page did by itself.
 import type { BrowserContextOptions, Dialog, Page, Request } from 'playwright';
-import type { Guards } from '../contract/agent.ts';
+import type { ActOptions, Guards } from '../contract/agent.ts';
 import type { LooseMatch, ShownPicture } from '../contract/observation.ts';
 import type { Journal } from '../contract/events.ts';
 import { taskLimits, type Limits, type Task } from '../contract/task.ts';
@@ -77,6 +77,7 @@ export class Session {
   isVersion1 = false;
   /** True if the playbook goes on when the current action fails. */
   mayFail = false;
+  nextStep: ActOptions['nextStep'];
   /** What the current action has matched only in part. */
   readonly looseMatches: LooseMatch[] = [];
   /** The requests that have started since the latest action on the page began. */

@@ -27,6 +27,8 @@ export interface ActOptions {
   dismiss?: Dismissal[];
   /** The playbook goes on if the action fails. */
   mayFail?: boolean;
+  /** Whether the next step needs the focus where this action leaves it, or has a target of its own. */
+  nextStep?: 'needsFocus' | 'hasTarget';
 }
 
 export type Plan = {

@@ -1,6 +1,6 @@
 // Replays a playbook. It never guesses at a target, and it claims the written ending only if the trial supports it.
 import { definitionFor, givenTargets, type Action, type ActionOf } from '../actions/index.ts';
-import type { Plan, Planner, Turn } from '../contract/agent.ts';
+import type { ActOptions, Plan, Planner, Turn } from '../contract/agent.ts';
 import type { ActResult, Failure } from '../contract/observation.ts';
 import type { Playbook, PlaybookStep, ReplayStep } from '../contract/playbook.ts';
 import { describePlace } from '../contract/stale.ts';
@@ -29,6 +29,11 @@ function signsIn(step: PlaybookStep): boolean {
 }
 
 const fillsForm = (step?: PlaybookStep): boolean | undefined => step && definitionFor(step).fillsForm?.(step);
+
+function needsOf(step?: PlaybookStep): ActOptions['nextStep'] {
+  if (step && definitionFor(step).needsFocus) return 'needsFocus';
+  return step && givenTargets(step).length > 0 ? 'hasTarget' : undefined;
+}
 
 /** The step without the keys that only a replay reads. */
 export function actionOf(step: ReplayStep): Action {
@@ -60,7 +65,8 @@ export function playbookPlanner({ version, steps, dismiss }: Playbook<ReplayStep
     if (!step) return ending('failed', 'stale-playbook', 'The playbook ran out of steps without a finish that worked.');
     const action = actionOf(step);
     const corrected = action.action === 'finish' ? correctedEnding(action, turn) : undefined;
-    return corrected ?? { action, by: 'playbook', exactMatching: version >= 2, dismiss, mayFail: step.mayFail };
+    const options = { exactMatching: version >= 2, dismiss, mayFail: step.mayFail, nextStep: needsOf(steps[taken]) };
+    return corrected ?? { action, by: 'playbook', ...options };
   }
 
   function looseMatchWarnings({ failure, looseMatches = [] }: ActResult): string[] {

@@ -35,6 +35,34 @@ test('type leaves suggestions and an editor in place open for the next step', as
   expect(await page.evaluate('[town.value, document.title]')).toEqual(['Oslo', 'New']);
 });
 
+test('type leaves a number editor in place open for Enter', async ({ open, page }) => {
+  const { act, click } = await open(`<button onclick="edit.hidden = false; edit.focus()">Edit</button>
+    <input id=edit aria-label=Quantity inputmode=decimal hidden onblur="hidden = true"
+      onkeydown="event.key === 'Enter' && (document.title = value)">`);
+  await click('Edit');
+  expect(await act('type', { target: { name: 'Quantity' }, text: '7', submit: true })).toEqual(done);
+  expect(await page.title()).toBe('7');
+});
+
+test('a field is not left before a step that needs the focus, nor twice if it rewrites its text', async ({
+  open,
+  page,
+}) => {
+  const { browser, click } = await open(`<style>input { display: block; margin: 50px }</style>
+    <input aria-label=Name onchange="document.title = value" onkeydown="event.key === 'Escape' && (value = '')">
+    <input id=price aria-label=Price onblur="value = Number(value).toFixed(2) + ' $'"><button>Save</button>`);
+  const type = (name, text, nextStep) => browser.act({ action: 'type', target: { name }, text }, { nextStep });
+  expect(await type('Name', 'New', 'needsFocus')).toEqual(done);
+  await browser.act({ action: 'press', key: 'Escape' });
+  expect(await type('Price', '5', 'hasTarget')).toEqual(done);
+  expect(await click('Save')).toEqual(done);
+  expect(await page.evaluate('[document.title, price.value]')).toEqual(['', '5.00 $']);
+
+  // Without a playbook the next step is unknown, so the focus goes back and the field is watched.
+  expect(await type('Price', '6')).toEqual(done);
+  expect(await click('Save')).toMatchObject(refused('holds "NaN $" after losing the focus'));
+});
+
 test('an unseen control is used through what its widget draws, and not without one', async ({ open, page }) => {
   const unseen = (html) =>
     `<span style="position:absolute;width:1px;height:1px;opacity:0;pointer-events:none;overflow:hidden">${html}</span>`;

@@ -189,6 +189,30 @@ test('in version 1, a step may go on in the list of the select before it', async
   expect(await page.evaluate('state')).toMatchObject({ Tags: [1, 2, 3, 4].map((at) => `Depot ${at}`), saved: true });
 });
 
+test('in version 1, a list that alone shows its choice stays open for its Apply button', async ({ open, page }) => {
+  const { browser } = await open(`<button id=face aria-expanded=false onclick="show(true)">Status</button>
+    <div id=popup hidden><div role=listbox aria-multiselectable=true><div role=option id=paid onclick="ariaSelected = true">Paid</div></div>
+    <button onclick="document.title = paid.ariaSelected">Apply</button></div><script>
+    const show = (open) => { popup.hidden = !open; face.ariaExpanded = open; paid.ariaSelected = false };
+    onkeydown = ({ key }) => key === 'Escape' && show(false)</script>`);
+  const step = version1(browser);
+  expect(await step('select', 'Status', { option: 'Paid' })).toEqual(done);
+  expect(await step('click', 'Apply')).toEqual(done);
+  expect(await page.title()).toBe('true');
+});
+
+test("a menu's command runs once, and a menu that shows a choice must confirm it", async ({ open, page }) => {
+  const menu = (name, shows) => `<button aria-label=${name} aria-expanded=false
+      onclick="nextElementSibling.hidden = false; ariaExpanded = true">${shows}</button>
+    <div role=menu hidden onclick="document.title += event.target.textContent; hidden = true; previousElementSibling.ariaExpanded = false">
+      <div role=menuitem>Archive</div><div role=menuitem>Export</div></div>`;
+  const { select } = await widgets(open, menu('Actions', 'Actions') + menu('Mode', 'Archive'));
+  expect(await select('Actions', 'Export')).toEqual(done);
+  expect(await page.title()).toBe('Export');
+  await expect(page.getByRole('menu')).toHaveCount(0);
+  expect(await select('Mode', 'Export')).toMatchObject(refused('not confirmed'));
+});
+
 test('check sets a box whatever it was, and fails if the page undoes it', async ({ open, page }) => {
   const { check } = await widgets(
     open,

@@ -121,13 +121,35 @@ async function chooseAll(dropdown: Dropdown, wanted: Wanted[], exactly: boolean)
 
 const faceTexts = ({ now }: Dropdown): string[] => [...now.shows, now.typed].filter(Boolean);
 
-/** With `exactly`, no other option may stay chosen. Returns the labels, or undefined if the dropdown has gone. */
+/** A menu item is a command, unless the menu's button shows one of the items as its choice. */
+function isCommand(dropdown: Dropdown, label: string, shownBefore: string[]): boolean {
+  const showsChoice = [...shownBefore, ...faceTexts(dropdown)].some((text) =>
+    [...dropdown.seen.keys()].some((each) => hasItem(text, each)),
+  );
+  return dropdown.seen.get(label)?.isMenuItem === true && !showsChoice;
+}
+
+/** True if only the open list shows the choice. Closing it may then discard the choice, as when it has an Apply button. */
+function isPending(dropdown: Dropdown, label: string, shownBefore: string[]): boolean {
+  const option = dropdown.now.options.find((each) => each.label === label);
+  const isFaceUnchanged = faceTexts(dropdown).join() === shownBefore.join();
+  return dropdown.staysOpen && isFaceUnchanged && !!option && isChosen(dropdown, option);
+}
+
+export interface Choice {
+  /** Undefined if the dropdown has gone. */
+  labels?: string[];
+  /** The option was a command in a menu, which leaves nothing to read back. */
+  isCommand?: boolean;
+}
+
+/** With `exactly`, no other option may stay chosen. */
 export async function chooseCustom(
   context: PageContext,
   target: Found,
   wanted: Wanted[],
   exactly: boolean,
-): Promise<string[] | undefined> {
+): Promise<Choice> {
   const ref = unlessRefused(context, target, await callIn(target.frame, 'beginChoice', target.ref));
   const dropdown = new Dropdown(context, { ...target, ref });
   await dropdown.read();
@@ -142,19 +164,21 @@ export async function chooseCustom(
     if (shown.join() !== shownBefore.join()) error.message += ` It now shows ${listed(context, shown)}.`;
     throw error;
   });
+  if (!exactly && isCommand(dropdown, labels[0]!, shownBefore)) return { labels, isCommand: true };
+  if (context.session.isVersion1 && !exactly && isPending(dropdown, labels[0]!, shownBefore)) return { labels };
   // An open list would cover the controls that come next.
   await dropdown.close();
-  if (dropdown.isGone) return undefined;
+  if (dropdown.isGone) return {};
   if (dropdown.staysOpen) noteClosedList(context, target);
 
   // An empty dropdown shows its placeholder, which was not there while it had a choice.
   const isPlaceholder = (text: string): boolean =>
     labels.length === 0 && !dropdown.seen.has(text) && !shownBefore.includes(text);
   const extra = exactly ? surplus(dropdown, labels).filter((text) => !isPlaceholder(text)) : [];
-  if (extra.length === 0 && labels.every((label) => isHeld(dropdown, label))) return labels;
+  if (extra.length === 0 && labels.every((label) => isHeld(dropdown, label))) return { labels };
   const declared = await declaredChoice(dropdown);
   const hasAll = declared && labels.every((label) => declared.includes(label));
-  if (hasAll && (!exactly || declared.length === new Set(labels).size)) return labels;
+  if (hasAll && (!exactly || declared.length === new Set(labels).size)) return { labels };
   const found = listed(context, faceTexts(dropdown));
   throw new ActionError(
     'target',

@@ -8,7 +8,7 @@ import { field } from '../../contract/field.ts';
 import type { ActResult } from '../../contract/observation.ts';
 import { targetField } from '../../contract/target.ts';
 import { defineAction, type Acted } from '../define.ts';
-import { chooseCustom } from './choose.ts';
+import { chooseCustom, type Choice } from './choose.ts';
 import { reveal } from './keyboard.ts';
 import { listed, onlyMatch, otherMatches, wholeMatches, type Wanted } from './options.ts';
 import { GONE_SINCE, readBack } from './read-back.ts';
@@ -71,12 +71,13 @@ export const select = defineAction({
     for (const written of [action.option].flat())
       wanted.push({ written, ...(await reveal(context, target.frame, written)) });
 
-    function report(labels: string[] | undefined): ActResult {
+    function report({ labels, isCommand }: Choice): ActResult {
       for (const { written, exact } of wanted)
         if (exact !== undefined) context.session.looseMatches.push({ written, exact });
       const texts = wanted.map(({ written, exact }) => exact ?? written);
       const message = `Selected ${listed(context, labels ?? texts)} in ${target.description}.`;
       const durable = { ...action, option: exactly ? texts : texts[0]! };
+      if (isCommand) return { message: `${message} It is a command in a menu, so check what it did.`, durable };
       return { message: labels ? message : `${message} ${GONE_SINCE}`, durable };
     }
 
@@ -85,6 +86,6 @@ export const select = defineAction({
     if (!native || (native.replaced && wanted.some((each) => wholeMatches(native.options, each).length === 0)))
       return report(await chooseCustom(context, target, wanted, exactly));
     const confirm = await chooseNative(context, target, native, wanted, exactly);
-    return { confirm: async () => report(await confirm()) };
+    return { confirm: async () => report({ labels: await confirm() }) };
   },
 });

@@ -56,9 +56,9 @@ async function selectAll(context: PageContext, editor: Found): Promise<void> {
 }
 
 /** Gives the focus back afterwards, because the next step may press a key. */
-async function readAfterBlur(context: PageContext, field: Field): Promise<string | undefined> {
+async function readAfterBlur(context: PageContext, field: Field, onlyIfUnchanged = false): Promise<string | undefined> {
   await settle(context.session, context.signal);
-  return readBack(context, field, ({ frame, ref }) => callIn(frame, 'readAndFocus', ref, field.kind));
+  return readBack(context, field, ({ frame, ref }) => callIn(frame, 'readAndFocus', ref, field.kind, onlyIfUnchanged));
 }
 
 async function read(context: PageContext, field: Field): Promise<string | undefined> {
@@ -148,10 +148,13 @@ async function confirmLeaving(context: PageContext, field: Field, revealed: Reve
     if (held === '' && (await callIn(frame, 'showsAsItem'))) return ' The page has taken the text as an item.';
     return judge(context, field, revealed, held, ' after losing the focus');
   }
-  const hasLeft = await unlessGone(callIn(frame, 'tryToLeave', ref));
-  if (hasLeft === false) await watchLeaving(context, field, judgeLeft);
-  const held = hasLeft ? await readAfterBlur(context, field) : undefined;
-  return held === undefined ? '' : judgeLeft(held);
+  const { nextStep, mayFail } = context.session;
+  const hasLeft = await unlessGone(callIn(frame, 'tryToLeave', ref, nextStep === 'needsFocus'));
+  // A field that rewrites its text may garble it when it is left again, so it gets the focus back only if need be.
+  const held = hasLeft ? await readAfterBlur(context, field, nextStep === 'hasTarget') : undefined;
+  const note = held === undefined ? '' : await judgeLeft(held);
+  if (!mayFail && (hasLeft === false || (held && note))) await watchLeaving(context, field, judgeLeft);
+  return note;
 }
 
 export const type = defineAction({

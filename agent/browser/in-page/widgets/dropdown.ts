@@ -20,7 +20,7 @@ export interface Dropdown {
   typed: string;
   /** The values of the hidden fields beside it. */
   stored: string[];
-  options: (Option & { firstLine: string; highlighted: boolean })[];
+  options: (Option & { firstLine: string; highlighted: boolean; isMenuItem: boolean })[];
   /** Undefined if the control does not say. */
   expanded?: boolean;
   multiple: boolean;
@@ -139,6 +139,7 @@ function describeOption(element: Element, highlights: Element[]): Dropdown['opti
     aliases: [name, group ? `${nameOf(group)} > ${label}` : ''].filter(Boolean),
     firstLine: textBlocks(element).map(drawnText).find(Boolean) ?? label,
     highlighted: highlights.some((each) => each.contains(element)),
+    isMenuItem: element.matches('[role=menuitem]'),
     disabled: isDisabled(element),
     selected: (marked?.ariaChecked ?? marked?.ariaSelected) === 'true',
   };

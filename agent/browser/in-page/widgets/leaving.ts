@@ -32,23 +32,28 @@ export function noteSurroundings(field: Element, hadFocus: boolean): void {
   before = { hadFocus, neighbours: neighboursOf(field) };
 }
 
+/** An editor in place opens with the focus and without a label, and closes when it loses the focus. */
+export const isEditorInPlace = (field: HTMLInputElement): boolean => !!before?.hadFocus && !field.labels?.length;
+
 /** False if taking the focus away could close what the next step needs: suggestions, a pop-up or an editor in place. */
-function mayLeave(element: HTMLElement): boolean {
-  const field = element as HTMLInputElement;
-  const text = field.value.trim();
-  typed = { text, times: text ? timesInPage(text) : 0 };
-  if (field.matches(SUGGESTS) || floats(field) || (before?.hadFocus && !field.labels?.length)) return false;
+function mayLeave(field: HTMLInputElement): boolean {
+  if (field.matches(SUGGESTS) || floats(field) || isEditorInPlace(field)) return false;
   const hasOpened = (each: Element | null, at: number): boolean =>
     !each?.contains(field) && (each !== before?.neighbours[at] || floats(each, field));
   return !neighboursOf(field).some(hasOpened);
 }
 
 /** Takes the focus away if that is harmless. Returns whether it did. */
-export function tryToLeave(field: HTMLElement): boolean {
-  const isHarmless = mayLeave(field);
+export function tryToLeave(element: HTMLElement, isFocusNeeded: boolean): boolean {
+  const field = element as HTMLInputElement;
+  const text = field.value.trim();
+  typed = { text, times: text ? timesInPage(text) : 0 };
+  const isHarmless = !isFocusNeeded && mayLeave(field);
   if (isHarmless) blur();
   return isHarmless;
 }
+
+export const isAsTyped = (text: string): boolean => text.trim() === typed.text;
 
 const timesInPage = (text: string): number => document.documentElement.textContent.split(text).length;
 

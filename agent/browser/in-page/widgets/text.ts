@@ -6,7 +6,7 @@ import { roleOf } from '../names.ts';
 import type { Ref } from '../registry.ts';
 import { isShown } from '../visible.ts';
 import { descendants, dispatchChange, fieldsIn, focus, focused, refOf } from './focus.ts';
-import { noteSurroundings } from './leaving.ts';
+import { isAsTyped, isEditorInPlace, noteSurroundings } from './leaving.ts';
 
 /**
  * `picker` is a native date, colour or range field, which takes a value and not keys. `boxes` is one of a row of small
@@ -92,7 +92,7 @@ export function prepareField(element: HTMLElement, text?: string): TextField | R
   if (kind !== 'editor') field.select();
   // Older filters and autocompletes listen for keys, and not for input.
   if (kind === 'text') field.dispatchEvent(new KeyboardEvent('keydown', KEY));
-  const correctsOnBlur = field.role === 'spinbutton' || field.inputMode === 'decimal';
+  const correctsOnBlur = (field.role === 'spinbutton' || field.inputMode === 'decimal') && !isEditorInPlace(field);
   return { kind, ref: refOf(field), password: isPassword(field), correctsOnBlur };
 }
 
@@ -179,9 +179,9 @@ export function readText(element: HTMLElement, kind: FieldKind): string {
   return completes && field.selectionStart ? field.value.slice(0, field.selectionStart) : field.value;
 }
 
-export function readAndFocus(field: HTMLElement, kind: FieldKind): string {
+export function readAndFocus(field: HTMLElement, kind: FieldKind, onlyIfUnchanged: boolean): string {
   const text = readText(field, kind);
-  focus(field);
+  if (!onlyIfUnchanged || isAsTyped(text)) focus(field);
   return text;
 }
 
