@@ -1,7 +1,6 @@
 // The actions press and upload.
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { Keyboard } from 'playwright';
 import { callIn, elementFrom } from '../browser/bridge.ts';
 import { ActionError } from '../browser/deadline.ts';
 import { whenUsable } from '../browser/locate.ts';
@@ -11,6 +10,7 @@ import { textField } from '../contract/field.ts';
 import { optional } from '../contract/schema.ts';
 import { targetField } from '../contract/target.ts';
 import { defineAction } from './define.ts';
+import { sendInput } from './input.ts';
 import { clickOn } from './mouse.ts';
 import { describeTimes, repeat, timesField } from './repeat.ts';
 import { guardError } from './results.ts';
@@ -30,15 +30,15 @@ const KEY_NAMES: Record<string, string> = {
 };
 
 /** Returns false if Playwright does not know one of the keys. */
-async function pressKeys(keyboard: Keyboard, keys: string): Promise<boolean> {
+async function pressKeys(session: Session, keys: string): Promise<boolean> {
   try {
-    await keyboard.press(keys);
+    await sendInput(session, ({ keyboard }) => keyboard.press(keys));
     return true;
   } catch (error) {
     if (!errorMessage(error).includes('Unknown key')) throw error;
     // Playwright has already pressed the modifiers, and would leave them down.
     for (const modifier of ['Control', 'Shift', 'Alt', 'Meta'])
-      if (keys.includes(`${modifier}+`)) await keyboard.up(modifier);
+      if (keys.includes(`${modifier}+`)) await session.page.keyboard.up(modifier);
     return false;
   }
 }
@@ -72,7 +72,7 @@ export const press = defineAction({
         'Pasting is refused in a task that has secrets. Use type.',
       );
     await repeat(context, times, async () => {
-      if (await pressKeys(session.page.keyboard, keys)) return;
+      if (await pressKeys(session, keys)) return;
       const examples = 'Enter, Escape, Tab, ArrowDown or Control+a';
       throw new ActionError('invalid', `"${key}" is not a key. Give one such as ${examples}.`);
     });

@@ -6,6 +6,7 @@ import { ActionError } from '../browser/deadline.ts';
 import type { Aim } from '../browser/in-page/input.ts';
 import { unlessRefused, whenUsable, type Found, type PageContext } from '../browser/locate.ts';
 import type { Point } from '../contract/target.ts';
+import { sendInput } from './input.ts';
 
 const MOVE_TRIES = 3;
 const FOLLOW_MS = 30;
@@ -114,9 +115,8 @@ interface ClickOptions {
 
 export async function clickSpot(context: PageContext, spot: Spot, options: ClickOptions = {}): Promise<void> {
   const { button, count = 1, modifiers = [] } = options;
-  const { page } = context.session;
   await moveToSpot(context, spot, true);
-  try {
+  await sendInput(context.session, async (page) => {
     try {
       for (const key of modifiers) await page.keyboard.down(key);
       for (let clickCount = 1; clickCount <= count; clickCount++) {
@@ -126,10 +126,7 @@ export async function clickSpot(context: PageContext, spot: Spot, options: Click
     } finally {
       for (const key of modifiers) await page.keyboard.up(key);
     }
-  } catch (error) {
-    // A button in a popup may close the popup before the browser confirms the click.
-    if (!page.isClosed() || context.session.page === page) throw error;
-  }
+  });
 }
 
 export const clickOn = (context: PageContext, target: Found): Promise<void> => clickSpot(context, { target });

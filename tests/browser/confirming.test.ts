@@ -90,3 +90,16 @@ test('a click on a radio button fails if it does nothing at all', async ({ open 
   expect(await click('Open')).toEqual(done);
   expect(await click('Styled')).toEqual(done);
 });
+
+test('a key that closes its popup is no failure', async ({ open, page }) => {
+  const { act, click } = await open({
+    '/': `<button onclick="window.open('/ask')">Ask</button>`,
+    '/ask': `<input aria-label=Code onkeydown="if (event.key === 'Enter') { opener.document.title += value; window.close() }">`,
+  });
+  await click('Ask');
+  expect(await act('type', { target: { name: 'Code' }, text: 'A', submit: true })).toEqual(done);
+  await click('Ask');
+  await act('type', { target: { name: 'Code' }, text: 'B' });
+  expect(await act('press', { key: 'Enter' })).toEqual(done);
+  expect(await page.title()).toBe('AB');
+});

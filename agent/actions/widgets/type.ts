@@ -11,6 +11,7 @@ import type { ActResult } from '../../contract/observation.ts';
 import { optional } from '../../contract/schema.ts';
 import { targetField } from '../../contract/target.ts';
 import { defineAction } from '../define.ts';
+import { sendInput } from '../input.ts';
 import { clickOn } from '../mouse.ts';
 import { insertText, reveal, sendText, typeKeys, type Revealed } from './keyboard.ts';
 import { watchLeaving } from './leaving.ts';
@@ -196,7 +197,7 @@ export const type = defineAction({
     );
     if (focused === undefined)
       return { message: `Typed into ${target.description}. The page moved on, so Enter was not pressed.` };
-    await session.page.keyboard.press('Enter');
+    await sendInput(session, ({ keyboard }) => keyboard.press('Enter'));
     return { message: `Typed into ${target.description} and pressed Enter.${note}` };
   },
 });
