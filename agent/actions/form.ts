@@ -32,7 +32,7 @@ const KEY_NAMES: Record<string, string> = {
 /** Returns false if Playwright does not know one of the keys. */
 async function pressKeys(session: Session, keys: string): Promise<boolean> {
   try {
-    await sendInput(session, ({ keyboard }) => keyboard.press(keys));
+    await sendInput(session, session.page, ({ keyboard }) => keyboard.press(keys));
     return true;
   } catch (error) {
     if (!errorMessage(error).includes('Unknown key')) throw error;

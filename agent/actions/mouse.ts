@@ -115,8 +115,9 @@ interface ClickOptions {
 
 export async function clickSpot(context: PageContext, spot: Spot, options: ClickOptions = {}): Promise<void> {
   const { button, count = 1, modifiers = [] } = options;
+  const { page } = context.session;
   await moveToSpot(context, spot, true);
-  await sendInput(context.session, async (page) => {
+  await sendInput(context.session, page, async () => {
     try {
       for (const key of modifiers) await page.keyboard.down(key);
       for (let clickCount = 1; clickCount <= count; clickCount++) {

@@ -197,7 +197,7 @@ export const type = defineAction({
     );
     if (focused === undefined)
       return { message: `Typed into ${target.description}. The page moved on, so Enter was not pressed.` };
-    await sendInput(session, ({ keyboard }) => keyboard.press('Enter'));
+    await sendInput(session, session.page, ({ keyboard }) => keyboard.press('Enter'));
     return { message: `Typed into ${target.description} and pressed Enter.${note}` };
   },
 });
