@@ -54,12 +54,10 @@ export async function openBrowser(options: BrowserOptions): Promise<Browser & { 
       const downloaded = session.downloads.results.splice(0).map(({ message }) => message);
       return { ...observation, notices: [...session.takeNotices(), ...downloaded, ...observation.notices].map(redact) };
     },
-    async act(action, { exactMatching, dismiss, mayFail, nextStep } = {}) {
+    async act(action, actOptions = {}) {
       signal.throwIfAborted();
-      session.exactMatching = exactMatching ?? false;
-      session.isVersion1 = exactMatching === false;
-      session.mayFail = mayFail ?? false;
-      session.nextStep = nextStep;
+      session.actOptions = actOptions;
+      const { dismiss } = actOptions;
       const closed: string[] = [];
       session.dismiss = dismiss && dismisser(context, dismiss, closed);
       const result = withLines(await runAction(context, action), ...closed);

@@ -71,13 +71,8 @@ export class Session {
   readonly signIn: StorageState = { cookies: [], origins: [] };
   /** The addresses at which a tab had to be replaced. Recovery reloads each of them only once. */
   readonly crashedUrls = new Set<string>();
-  /** True while a version 2 playbook acts. Names, headers and rows must then match whole, and nothing is inferred. */
-  exactMatching = false;
-  /** True while a version 1 playbook acts. */
-  isVersion1 = false;
-  /** True if the playbook goes on when the current action fails. */
-  mayFail = false;
-  nextStep: ActOptions['nextStep'];
+  /** What a playbook asks of the current action. */
+  actOptions: ActOptions = {};
   /** What the current action has matched only in part. */
   readonly looseMatches: LooseMatch[] = [];
   /** The requests that have started since the latest action on the page began. */
@@ -111,6 +106,16 @@ export class Session {
 
   get page(): Page {
     return this.tab.page;
+  }
+
+  /** True while a version 2 playbook acts. Names, headers and rows must then match whole, and nothing is inferred. */
+  get exactMatching(): boolean {
+    return this.actOptions.exactMatching === true;
+  }
+
+  /** True while a version 1 playbook acts. */
+  get isVersion1(): boolean {
+    return this.actOptions.exactMatching === false;
   }
 
   /** False for a test's own context, which was in use before the trial and is again afterwards. */

@@ -22,7 +22,7 @@ export async function refuseUnlessDrawn(
   dropdown: Dropdown,
   wanted: Wanted,
 ): Promise<void> {
-  if (!context.session.isVersion1 || !context.session.mayFail) return;
+  if (!context.session.isVersion1 || !context.session.actOptions.mayFail) return;
   await dropdown.open();
   const { options } = dropdown.now;
   if (wholeMatches(options, wanted).length > 0 || otherMatches(context, options, wanted).length > 0) return;

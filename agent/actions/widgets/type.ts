@@ -149,7 +149,7 @@ async function confirmLeaving(context: PageContext, field: Field, revealed: Reve
     if (held === '' && (await callIn(frame, 'showsAsItem'))) return ' The page has taken the text as an item.';
     return judge(context, field, revealed, held, ' after losing the focus');
   }
-  const { nextStep, mayFail } = context.session;
+  const { nextStep, mayFail } = context.session.actOptions;
   const hasLeft = await unlessGone(callIn(frame, 'tryToLeave', ref, nextStep === 'needsFocus'));
   // A field that rewrites its text may garble it when it is left again, so it gets the focus back only if need be.
   const held = hasLeft ? await readAfterBlur(context, field, nextStep === 'hasTarget') : undefined;
